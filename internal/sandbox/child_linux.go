@@ -1,0 +1,40 @@
+package sandbox
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Self returns a path that runs this very program, even after an upgrade has
+// replaced its file.
+func Self() (string, error) { return "/proc/self/exe", nil }
+
+// ChildAttributes prepares to start a child that gets no stray descriptor, is
+// out of reach of the terminal, and is killed when the calling thread ends. The
+// caller must therefore stay locked to its thread while the child lives.
+func ChildAttributes() *syscall.SysProcAttr {
+	// Go marks its own descriptors; this covers those we inherited (Linux 5.11 on).
+	_ = unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+}
+
+// ExitWithParent has nothing to add to [ChildAttributes] on Linux.
+func ExitWithParent() {}
+
+// PrivateMemory returns the bytes that a process has in memory, mapped files
+// aside, or 0 if that is unknown.
+func PrivateMemory(pid int) int64 {
+	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+	if err != nil {
+		return 0
+	}
+	var size, resident, shared int64
+	if _, err := fmt.Sscan(string(statm), &size, &resident, &shared); err != nil {
+		return 0
+	}
+	return (resident - shared) * int64(os.Getpagesize())
+}

@@ -1,0 +1,11 @@
+// Package sandbox confines child processes.
+//
+// A child of our own calls [Confine] on itself, which needs no privileges and no
+// helper and so works in an ordinary container. That is possible on Linux, on
+// amd64 and arm64.
+package sandbox
+
+import "errors"
+
+// ErrUnsupported means that this system cannot confine a process.
+var ErrUnsupported = errors.New("confinement needs Linux on amd64 or arm64, with seccomp")

@@ -1,0 +1,72 @@
+package worker
+
+import (
+	"cmp"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+)
+
+// GC tells a worker how to trade memory for time during a kind of job. Whatever
+// it says, the collector works harder as the worker nears its memory limit.
+type GC struct {
+	// Floor is the heap size in bytes below which nothing is collected. The
+	// default, 96 MiB, sees an ordinary job through without a collection.
+	Floor int64
+	// Percent is GOGC for a heap that has outgrown the floor; 100 by default.
+	Percent int
+}
+
+// runtimeFloor is the runtime's own smallest heap goal at GOGC=100. It grows in
+// step with GOGC, which is the only way there is to set a floor.
+const runtimeFloor = 4 << 20
+
+// percent returns the GOGC that puts the next collection at the floor, or at the
+// usual distance from the live heap if that is further.
+func (g GC) percent(live int64) int {
+	floor := cmp.Or(g.Floor, 96<<20)
+	toFloor := min(100*floor/runtimeFloor, 100*floor/max(live, 1)-100)
+	return max(cmp.Or(g.Percent, 100), int(toFloor))
+}
+
+// collector is the state of this process's garbage collector.
+var collector struct {
+	sync.Mutex
+	policy  GC
+	live    int64
+	percent int
+}
+
+func (g GC) apply() {
+	collector.Lock()
+	defer collector.Unlock()
+	collector.policy = g
+	retune()
+}
+
+// retune needs the collector locked.
+func retune() {
+	if percent := collector.policy.percent(collector.live); percent != collector.percent {
+		collector.percent = percent
+		debug.SetGCPercent(percent)
+	}
+}
+
+// limitHeap keeps garbage from taking a worker to its memory limit.
+func limitHeap(memory int64) {
+	debug.SetMemoryLimit(memory / 4 * 3)
+	retuneAfterNextCollection()
+}
+
+func retuneAfterNextCollection() {
+	runtime.AddCleanup(new(*byte), func(None) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		collector.Lock()
+		defer collector.Unlock()
+		collector.live = int64(live[0].Value.Uint64())
+		retune()
+		retuneAfterNextCollection()
+	}, None{})
+}
