@@ -1,0 +1,173 @@
+// Package text turns a file as people save it into lines.
+//
+// A file may be plain, gzip or BGZF, and may open with a UTF-8 or UTF-16 byte
+// order mark. Damage and limits are reported as faults that name the file.
+package text
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/bgzf"
+)
+
+const (
+	// MaxLine is the longest line, in bytes: room for a megabase-sized allele.
+	MaxLine = 32 << 20
+	// A file may unpack to MaxExpansion times its size, plus an allowance for
+	// small, repetitive ones. Real files stay below 60; a bomb reaches 1000.
+	MaxExpansion       = 200
+	expansionAllowance = 64 << 20
+)
+
+type packing int
+
+const (
+	plain packing = iota
+	gzipped
+	blocked
+)
+
+// File is an opened text file. It is safe for concurrent use.
+type File struct {
+	// Name is what messages call the file.
+	Name string
+	// BOM tells whether the text opens with a byte order mark.
+	BOM bool
+
+	data    io.ReaderAt
+	size    int64
+	packing packing
+}
+
+// Open finds out how a file is packed, and refuses one that is cut short or
+// packed in another way.
+func Open(name string, data io.ReaderAt, size int64) (*File, error) {
+	f := &File{Name: name, data: data, size: size}
+	head, err := io.ReadAll(io.NewSectionReader(data, 0, min(size, bgzf.HeaderSize)))
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case bgzf.BlockSize(head) > 0:
+		f.packing = blocked
+		tail := make([]byte, len(bgzf.EOF))
+		if _, err := data.ReadAt(tail, max(0, size-int64(len(tail)))); err != nil || string(tail) != bgzf.EOF {
+			return nil, f.damaged(io.ErrUnexpectedEOF)
+		}
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		f.packing = gzipped
+	default:
+		if format := foreignPacking(head); format != "" {
+			return nil, fault.New(fault.MalformedFile, "%s is a %s file; unpack it, or compress it with gzip or bgzip", name, format)
+		}
+	}
+	if f.packing != plain {
+		if head, err = io.ReadAll(io.LimitReader(f.unpacked(), 3)); err != nil {
+			return nil, err
+		}
+	}
+	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
+		f.BOM = f.BOM || bytes.HasPrefix(head, []byte(mark))
+	}
+	return f, nil
+}
+
+// FromBytes opens text that is already in memory.
+func FromBytes(name string, content []byte) (*File, error) {
+	return Open(name, bytes.NewReader(content), int64(len(content)))
+}
+
+func foreignPacking(head []byte) string {
+	for magic, format := range map[string]string{"BZh": "bzip2", "\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd", "PK\x03\x04": "zip"} {
+		if bytes.HasPrefix(head, []byte(magic)) {
+			return format
+		}
+	}
+	return ""
+}
+
+// Verbatim reports whether the file's bytes are its text.
+func (f *File) Verbatim() bool { return f.packing == plain && !f.BOM }
+
+// Reader returns the text from its start.
+func (f *File) Reader() io.Reader {
+	if f.BOM {
+		return transform.NewReader(f.unpacked(), unicode.BOMOverride(transform.Nop))
+	}
+	return f.unpacked()
+}
+
+// EachLine calls visit with each line and its one-based number, until it returns
+// false. The line has lost its line end and is valid only during the call.
+func (f *File) EachLine(visit func(number int, line []byte) bool) error {
+	lines := bufio.NewScanner(f.Reader())
+	lines.Buffer(nil, MaxLine)
+	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
+		if !visit(number, lines.Bytes()) {
+			return nil
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return f.lineTooLong()
+	}
+	return lines.Err()
+}
+
+func (f *File) raw() io.Reader { return io.NewSectionReader(f.data, 0, f.size) }
+
+func (f *File) unpacked() io.Reader {
+	if f.packing == plain {
+		return f.raw()
+	}
+	return &gunzipper{file: f}
+}
+
+// gunzipper inflates a file as one stream, within the expansion limit.
+type gunzipper struct {
+	file     *File
+	gzip     *gzip.Reader
+	inflated int64
+}
+
+func (g *gunzipper) Read(p []byte) (n int, err error) {
+	if g.gzip == nil {
+		if g.gzip, err = gzip.NewReader(g.file.raw()); err != nil {
+			return 0, g.file.damaged(err)
+		}
+	}
+	n, err = g.gzip.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return 0, g.file.damaged(err)
+	}
+	g.inflated += int64(n)
+	if limit := g.file.checkExpansion(g.inflated); limit != nil {
+		return 0, limit
+	}
+	return n, err
+}
+
+func (f *File) checkExpansion(inflated int64) error {
+	if inflated > expansionAllowance+MaxExpansion*f.size {
+		return fault.New(fault.LimitExceeded, "%s unpacks to more than %d times its size", f.Name, MaxExpansion)
+	}
+	return nil
+}
+
+func (f *File) damaged(cause error) error {
+	if errors.Is(cause, io.ErrUnexpectedEOF) {
+		return fault.New(fault.MalformedFile, "%s is truncated: its compressed data ends early; was it copied whole?", f.Name)
+	}
+	return fault.New(fault.MalformedFile, "%s is damaged: its compressed data cannot be read", f.Name).Because(cause)
+}
+
+func (f *File) lineTooLong() error {
+	return fault.New(fault.LimitExceeded, "%s has a line longer than %d MiB", f.Name, MaxLine>>20)
+}

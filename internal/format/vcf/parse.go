@@ -1,0 +1,264 @@
+package vcf
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/format/text"
+)
+
+// maxPos leaves room to add any allele's length without overflow.
+const maxPos = math.MaxInt32 - 2*text.MaxLine
+
+// parser turns runs of lines into batches. It allocates per run, not per record.
+type parser struct {
+	header  *header
+	options Options
+	keys    keyCache
+
+	batch   batch
+	records []Record
+	// alleles holds the text that records' strings point into.
+	alleles strings.Builder
+	// inWindow tells whether the current stretch is on a contig of the window.
+	inWindow bool
+}
+
+func newParser(h *header, options Options) *parser {
+	return &parser{header: h, options: options, keys: newKeyCache(h)}
+}
+
+func (p *parser) parse(lines []byte) batch {
+	p.batch = batch{}
+	for len(lines) > 0 && p.batch.problem == nil {
+		line, rest, ended := bytes.Cut(lines, []byte{'\n'})
+		lines = rest
+		p.batch.lines++
+		for len(line) > 0 && isSpace(line[len(line)-1]) {
+			line = line[:len(line)-1]
+		}
+		switch {
+		case len(line) == 0:
+			p.batch.oddities.Blank++
+		case line[0] != '#':
+			p.batch.problem = p.parseRecord(line, ended)
+		case hasPrefixFold(line, fixedColumns[0]) && string(line) != p.header.columnLine:
+			p.batch.problem = errors.New("a second #CHROM line names other columns; were two files joined?")
+		}
+	}
+	p.endStretch()
+	return p.batch
+}
+
+func isSpace(c byte) bool { return c == '\r' || c == ' ' || c == '\t' }
+
+// cut returns the text before the next separator and the text after it. The
+// plain loop beats bytes.IndexByte on fields of a few bytes.
+func cut(line []byte, separator byte) (field, rest []byte) {
+	for i, c := range line {
+		if c == separator {
+			return line[:i], line[i+1:]
+		}
+	}
+	return line, nil
+}
+
+func (p *parser) parseRecord(line []byte, ended bool) error {
+	chrom, rest := cut(line, '\t')
+	pos, rest := cut(rest, '\t')
+	if rest == nil {
+		return p.wrongColumns(line)
+	}
+	position, digits := leadingNumber(pos)
+	if digits == 0 || digits < len(pos) || position > maxPos {
+		return fmt.Errorf("POS %.40q is not a position", pos)
+	}
+	r := Record{Pos: int32(position - 1), Line: int32(p.batch.lines)}
+	s, err := p.stretchFor(chrom, r.Pos)
+	window := p.options.Window
+	if err != nil || window != nil && (!p.inWindow || r.Pos >= window.End) {
+		return err
+	}
+
+	_, rest = cut(rest, '\t')
+	ref, rest := cut(rest, '\t')
+	alt, rest := cut(rest, '\t')
+	qual, rest := cut(rest, '\t')
+	filter, rest := cut(rest, '\t')
+	if rest == nil {
+		return p.wrongColumns(line)
+	}
+	info, rest, _ := bytes.Cut(rest, []byte{'\t'})
+	alts, err := countAlts(ref, alt)
+	if err != nil {
+		return err
+	}
+	var odd lineOddities
+	r.End = p.keys.readInfo(info, &odd)
+	r.Filter = p.keys.readFilter(filter, &odd)
+	if !p.options.SitesOnly {
+		if err := p.parseSample(&r, line, rest, ended, &odd); err != nil {
+			return err
+		}
+		if r.GT != nil && r.GT.Highest() > alts {
+			return fmt.Errorf("GT %.40s names ALT %d, but ALT is %.40q", r.GT, r.GT.Highest(), alt)
+		}
+	}
+	odd.addTo(&p.batch.oddities)
+
+	switch {
+	case window != nil && reach(&r, len(ref)) <= window.Start:
+	case p.options.CallsOnly && r.GT == nil:
+		p.batch.noGenotype++
+	case p.options.CallsOnly && r.GT.Highest() <= 0:
+		p.batch.noAlt++
+	default:
+		r.Ref, r.Qual = p.keep(ref), parseQual(qual)
+		if alts > 0 {
+			r.Alt = p.keep(alt)
+		}
+		p.records = append(p.records, r)
+		if p.options.Mark != "" && bytes.Contains(info, []byte(p.options.Mark)) {
+			s.marked = append(s.marked, r)
+		}
+	}
+	return nil
+}
+
+// reach returns where a record ends for "bcftools view -r", which believes an
+// END only if it is not before POS.
+func reach(r *Record, refLength int) int32 {
+	if r.End > r.Pos {
+		return r.End
+	}
+	return r.Pos + int32(refLength)
+}
+
+// parseSample reads the chosen sample from the columns that follow INFO.
+func (p *parser) parseSample(r *Record, line, columns []byte, ended bool, odd *lineOddities) error {
+	format, columns, more := bytes.Cut(columns, []byte{'\t'})
+	var sample []byte
+	for range p.header.sample + 1 {
+		if !more {
+			return p.wrongColumns(line)
+		}
+		sample, columns, more = bytes.Cut(columns, []byte{'\t'})
+	}
+	if more != (p.header.sample < len(p.header.samples)-1) {
+		return p.wrongColumns(line)
+	}
+	values := p.keys.readSample(format, sample, odd)
+	if !ended && !more && values.short {
+		return errors.New("the file ends in the middle of this record; is it truncated?")
+	}
+	if values.gt != nil {
+		if r.GT = ParseGT(values.gt); r.GT == nil {
+			return fmt.Errorf("GT %.40q is not a genotype", values.gt)
+		}
+	}
+	if p.options.SampleFilters && len(values.ft) > 0 {
+		r.Filter = p.keys.withSampleFilters(r.Filter, values.ft, odd)
+	}
+	return nil
+}
+
+func (p *parser) wrongColumns(line []byte) error {
+	return fmt.Errorf("%d tab-separated columns where the #CHROM line has %d",
+		bytes.Count(line, []byte{'\t'})+1, strings.Count(p.header.columnLine, "\t")+1)
+}
+
+// stretchFor returns the stretch that a line belongs to, opening it if need be.
+func (p *parser) stretchFor(chrom []byte, pos int32) (*stretch, error) {
+	last := len(p.batch.stretches) - 1
+	if last < 0 || string(chrom) != p.batch.stretches[last].contig {
+		if !isToken(chrom) {
+			return nil, fmt.Errorf("CHROM %.40q is not a contig name", chrom)
+		}
+		p.endStretch()
+		name := string(chrom)
+		p.batch.stretches = append(p.batch.stretches, stretch{contig: name, firstPos: pos, lastPos: pos})
+		p.inWindow = p.options.Window != nil && p.options.Window.OnContig(name)
+		last++
+	}
+	s := &p.batch.stretches[last]
+	if pos < s.lastPos {
+		p.batch.oddities.Unsorted++
+	}
+	s.lastPos = pos
+	return s, nil
+}
+
+func (p *parser) endStretch() {
+	if len(p.records) > 0 {
+		p.batch.stretches[len(p.batch.stretches)-1].records = slices.Clone(p.records)
+		p.records = p.records[:0]
+	}
+}
+
+// keep returns a lasting copy of an allele.
+func (p *parser) keep(allele []byte) string {
+	const slab = 8 << 10
+	if len(allele) == 1 {
+		return string(allele) // the runtime has these ready-made
+	}
+	if p.alleles.Cap()-p.alleles.Len() < len(allele) {
+		p.alleles = strings.Builder{}
+		p.alleles.Grow(max(slab, len(allele)))
+	}
+	start := p.alleles.Len()
+	p.alleles.Write(allele)
+	return p.alleles.String()[start:]
+}
+
+// countAlts checks REF and ALT and returns the number of ALT alleles.
+func countAlts(ref, alt []byte) (int, error) {
+	if !isToken(ref) || slices.Contains(ref, ',') {
+		return 0, fmt.Errorf("REF %.40q is not an allele", ref)
+	}
+	if string(alt) == "." {
+		return 0, nil
+	}
+	count := 0
+	for rest := alt; rest != nil; count++ {
+		var allele []byte
+		if allele, rest = cut(rest, ','); !isToken(allele) {
+			return 0, fmt.Errorf("ALT %.40q is not a list of alleles", alt)
+		}
+	}
+	return count, nil
+}
+
+// isToken reports whether field is printable ASCII with no space or quote. A
+// spreadsheet's quotes would otherwise pass for a symbolic allele.
+func isToken(field []byte) bool {
+	for _, c := range field {
+		if c <= ' ' || c > '~' || c == '"' {
+			return false
+		}
+	}
+	return len(field) > 0
+}
+
+// leadingNumber returns the number that field opens with, and its digit count.
+func leadingNumber(field []byte) (number, digits int) {
+	for ; digits < len(field) && field[digits]-'0' <= 9 && number <= math.MaxInt32; digits++ {
+		number = number*10 + int(field[digits]-'0')
+	}
+	return number, digits
+}
+
+func parseQual(field []byte) float32 {
+	if string(field) == "." {
+		return 0
+	}
+	qual, err := strconv.ParseFloat(string(field), 32)
+	if err != nil || !(qual > 0) {
+		return 0
+	}
+	return float32(qual)
+}

@@ -1,0 +1,122 @@
+package vcf
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/text"
+)
+
+// Read reads a whole VCF, on all cores.
+func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
+	h, err := readHeader(f, options)
+	if err != nil {
+		return nil, err
+	}
+	c := collector{file: &File{Name: f.Name}, stretches: map[string]*gathered{}}
+	c.file.Oddities = Oddities{BOM: f.BOM, SeveralSamples: len(h.samples) > 1 && !options.SitesOnly}
+	if err := text.Scan(ctx, f, func() func([]byte) batch { return newParser(h, options).parse }, c.add); err != nil {
+		return nil, err
+	}
+	for _, contig := range c.file.Contigs {
+		c.stretches[contig.Name].seal()
+	}
+	return c.file, nil
+}
+
+// batch is a parsed run of lines, numbered from 1 within the run.
+type batch struct {
+	stretches         []stretch
+	lines             int
+	noGenotype, noAlt int
+	oddities          Oddities
+	// problem, if any, is on the last of the lines.
+	problem error
+}
+
+// stretch is consecutive lines of one contig.
+type stretch struct {
+	contig            string
+	records, marked   []Record
+	firstPos, lastPos int32
+}
+
+// collector joins batches into a File.
+type collector struct {
+	file           *File
+	stretches      map[string]*gathered
+	current        *gathered
+	lines, records int
+}
+
+type gathered struct {
+	contig *Contig
+	parts  [][]Record
+}
+
+func (c *collector) add(b batch) error {
+	if b.problem != nil {
+		return fault.At(c.file.Name, c.lines+b.lines, "%v", b.problem)
+	}
+	for _, s := range b.stretches {
+		c.addStretch(s)
+	}
+	c.lines += b.lines
+	c.file.NoGenotype += b.noGenotype
+	c.file.NoAlt += b.noAlt
+	c.file.Oddities.add(b.oddities)
+	switch {
+	case c.records > MaxRecords:
+		return fault.New(fault.LimitExceeded, "%s has more than %d records to compare", c.file.Name, MaxRecords)
+	case len(c.stretches) > MaxContigs:
+		return fault.New(fault.LimitExceeded, "%s has records on more than %d contigs", c.file.Name, MaxContigs)
+	case c.lines > math.MaxInt32:
+		return fault.New(fault.LimitExceeded, "%s has more than %d lines", c.file.Name, math.MaxInt32)
+	}
+	return nil
+}
+
+func (c *collector) addStretch(s stretch) {
+	g := c.stretches[s.contig]
+	switch {
+	case g == nil:
+		g = &gathered{contig: &Contig{Name: s.contig}}
+		c.stretches[s.contig] = g
+		c.file.Contigs = append(c.file.Contigs, g.contig)
+	case g != c.current || s.firstPos < g.contig.LastPos:
+		c.file.Oddities.Unsorted++
+	}
+	for _, records := range [][]Record{s.records, s.marked} {
+		for i := range records {
+			records[i].Line += int32(c.lines)
+		}
+	}
+	if len(s.records) > 0 {
+		g.parts = append(g.parts, s.records)
+	}
+	g.contig.Marked = append(g.contig.Marked, s.marked...)
+	g.contig.LastPos = s.lastPos
+	c.current = g
+	c.records += len(s.records)
+}
+
+func (g *gathered) seal() {
+	g.contig.Records, g.parts = slices.Concat(g.parts...), nil
+	Sort(g.contig.Records)
+}
+
+// Sort puts records in order of position, and those at one position in the
+// order of their lines.
+func Sort(records []Record) {
+	for i := 1; i < len(records); i++ {
+		if records[i].Pos < records[i-1].Pos {
+			slices.SortFunc(records, func(a, b Record) int {
+				return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Line, b.Line))
+			})
+			return
+		}
+	}
+}

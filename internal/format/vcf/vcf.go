@@ -1,0 +1,116 @@
+// Package vcf reads the parts of a VCF that a comparison uses
+// (https://samtools.github.io/hts-specs/VCFv4.3.pdf).
+//
+// It is strict about CHROM, POS, REF, ALT and GT, and ignores what the other
+// fields and the header hold, apart from counting the [Oddities] that stricter
+// tools stumble over. Records may come in any order; no index is ever read.
+// Positions are zero-based.
+package vcf
+
+import "strings"
+
+const (
+	// MaxRecords limits the records kept from one file. A human genome has 5 million.
+	MaxRecords = 20_000_000
+	// MaxContigs limits the contigs that one file has records on.
+	MaxContigs = 1_000_000
+)
+
+// Record is one line, reduced to one sample.
+type Record struct {
+	Ref string
+	// Alt is the ALT column, or "" for ".".
+	Alt string
+	// Filter is the FILTER column, or "" for ".".
+	Filter string
+	// GT is nil if the record has none.
+	GT  *Genotype
+	Pos int32
+	// End is INFO/END, which is also the zero-based, exclusive end; 0 if absent.
+	End  int32
+	Line int32
+	// Qual is 0 if absent or unreadable.
+	Qual float32
+}
+
+// RefEnd returns where REF ends.
+func (r *Record) RefEnd() int32 { return r.Pos + int32(len(r.Ref)) }
+
+// SpanEnd returns where the record ends: at INFO/END if given, else with REF.
+func (r *Record) SpanEnd() int32 {
+	if r.End > 0 {
+		return r.End
+	}
+	return r.RefEnd()
+}
+
+// AppendAlts appends the alleles of an ALT column to dst.
+func AppendAlts(dst []string, column string) []string {
+	for column != "" {
+		comma := strings.IndexByte(column, ',')
+		if comma < 0 {
+			return append(dst, column)
+		}
+		dst, column = append(dst, column[:comma]), column[comma+1:]
+	}
+	return dst
+}
+
+// File is what was read from a VCF.
+type File struct {
+	Name string
+	// Contigs are those with records, kept or not, in order of first appearance.
+	Contigs []*Contig
+	// NoGenotype counts the records without GT, and NoAlt those whose GT names no
+	// ALT, that Options.CallsOnly left out.
+	NoGenotype, NoAlt int
+	Oddities          Oddities
+}
+
+// Contig is the records of one CHROM.
+type Contig struct {
+	Name string
+	// Records are those kept, stably sorted by position.
+	Records []Record
+	// Marked are the kept records whose INFO contains Options.Mark.
+	Marked []Record
+	// LastPos is the position of the contig's last line, kept or not.
+	LastPos int32
+}
+
+// Oddities counts what the reader put up with.
+type Oddities struct {
+	BOM, SeveralSamples bool
+	// These count lines.
+	Blank, Unsorted, UndeclaredKey, RepeatedInfoKey, TextInInteger int
+}
+
+func (o *Oddities) add(other Oddities) {
+	o.Blank += other.Blank
+	o.Unsorted += other.Unsorted
+	o.UndeclaredKey += other.UndeclaredKey
+	o.RepeatedInfoKey += other.RepeatedInfoKey
+	o.TextInInteger += other.TextInInteger
+}
+
+// Options choose what to read.
+type Options struct {
+	// Sample picks the sample of a file that has several.
+	Sample string
+	// SitesOnly reads no sample, and accepts a file with none.
+	SitesOnly bool
+	// CallsOnly keeps only records whose GT names an ALT.
+	CallsOnly bool
+	// SampleFilters adds the names in FORMAT/FT, other than PASS, to Filter.
+	SampleFilters bool
+	// Window, if set, keeps only records that overlap it.
+	Window *Window
+	// Mark, if set, is the text to look for in INFO; see Contig.Marked.
+	Mark string
+}
+
+// Window is a half-open interval on the contigs that OnContig accepts.
+type Window struct {
+	OnContig   func(name string) bool
+	Start, End int32
+}
