@@ -15,6 +15,7 @@ const (
 	FileNotFound       Reason = "FILE_NOT_FOUND"
 	FileNotStored      Reason = "FILE_NOT_STORED"
 	PathNotAllowed     Reason = "PATH_NOT_ALLOWED"
+	Unauthenticated    Reason = "UNAUTHENTICATED"
 	LimitExceeded      Reason = "LIMIT_EXCEEDED"
 )
 
@@ -41,18 +42,20 @@ const (
 
 // Faults of the moment.
 const (
-	TimedOut    Reason = "TIMED_OUT"
-	OutOfMemory Reason = "OUT_OF_MEMORY"
-	WorkerDied  Reason = "WORKER_DIED"
-	QueueFull   Reason = "QUEUE_FULL"
-	StoreFull   Reason = "STORE_FULL"
-	Internal    Reason = "INTERNAL"
+	TimedOut     Reason = "TIMED_OUT"
+	OutOfMemory  Reason = "OUT_OF_MEMORY"
+	WorkerDied   Reason = "WORKER_DIED"
+	QueueFull    Reason = "QUEUE_FULL"
+	StoreFull    Reason = "STORE_FULL"
+	Stalled      Reason = "STALLED"
+	ShuttingDown Reason = "SHUTTING_DOWN"
+	Internal     Reason = "INTERNAL"
 )
 
 // Retryable reports whether the same request could succeed later.
 func (r Reason) Retryable() bool {
 	switch r {
-	case TimedOut, WorkerDied, QueueFull, StoreFull, Internal:
+	case TimedOut, WorkerDied, QueueFull, StoreFull, Stalled, ShuttingDown, Internal:
 		return true
 	default:
 		return false

@@ -34,6 +34,7 @@ type File struct {
 	//	*File_Content
 	//	*File_Sha256
 	//	*File_Path
+	//	*File_Unreadable
 	Source        isFile_Source `protobuf_oneof:"source"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -110,6 +111,15 @@ func (x *File) GetPath() string {
 	return ""
 }
 
+func (x *File) GetUnreadable() string {
+	if x != nil {
+		if x, ok := x.Source.(*File_Unreadable); ok {
+			return x.Unreadable
+		}
+	}
+	return ""
+}
+
 type isFile_Source interface {
 	isFile_Source()
 }
@@ -130,11 +140,19 @@ type File_Path struct {
 	Path string `protobuf:"bytes,4,opt,name=path,proto3,oneof"`
 }
 
+type File_Unreadable struct {
+	// Why the client could not read the file. The server reports it as
+	// FILE_NOT_FOUND, so that a batch still has one result for each query.
+	Unreadable string `protobuf:"bytes,5,opt,name=unreadable,proto3,oneof"`
+}
+
 func (*File_Content) isFile_Source() {}
 
 func (*File_Sha256) isFile_Source() {}
 
 func (*File_Path) isFile_Source() {}
+
+func (*File_Unreadable) isFile_Source() {}
 
 // UploadRequest is one piece of a file.
 type UploadRequest struct {
@@ -241,7 +259,11 @@ func (x *UploadResponse) GetSize() int64 {
 type FindMissingFilesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Lower-case hexadecimal SHA-256 digests.
-	Sha256        []string `protobuf:"bytes,1,rep,name=sha256,proto3" json:"sha256,omitempty"`
+	Sha256 []string `protobuf:"bytes,1,rep,name=sha256,proto3" json:"sha256,omitempty"`
+	// Sketches of files whose digest the client does not know yet. A sketch is the
+	// hexadecimal SHA-256 of a file's first 65,536 bytes followed by its size as 8
+	// big-endian bytes. A file with a missing sketch can be uploaded unhashed.
+	Sketches      []string `protobuf:"bytes,2,rep,name=sketches,proto3" json:"sketches,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -283,11 +305,20 @@ func (x *FindMissingFilesRequest) GetSha256() []string {
 	return nil
 }
 
+func (x *FindMissingFilesRequest) GetSketches() []string {
+	if x != nil {
+		return x.Sketches
+	}
+	return nil
+}
+
 // FindMissingFilesResponse lists what the server lacks.
 type FindMissingFilesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Those digests of the request that are not stored.
-	Sha256        []string `protobuf:"bytes,1,rep,name=sha256,proto3" json:"sha256,omitempty"`
+	Sha256 []string `protobuf:"bytes,1,rep,name=sha256,proto3" json:"sha256,omitempty"`
+	// Those sketches of the request that match no stored file.
+	Sketches      []string `protobuf:"bytes,2,rep,name=sketches,proto3" json:"sketches,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -329,26 +360,38 @@ func (x *FindMissingFilesResponse) GetSha256() []string {
 	return nil
 }
 
+func (x *FindMissingFilesResponse) GetSketches() []string {
+	if x != nil {
+		return x.Sketches
+	}
+	return nil
+}
+
 var File_truthscore_v1_files_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_files_proto_rawDesc = "" +
 	"\n" +
-	"\x19truthscore/v1/files.proto\x12\rtruthscore.v1\"p\n" +
+	"\x19truthscore/v1/files.proto\x12\rtruthscore.v1\"\x92\x01\n" +
 	"\x04File\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\acontent\x18\x02 \x01(\fH\x00R\acontent\x12\x18\n" +
 	"\x06sha256\x18\x03 \x01(\tH\x00R\x06sha256\x12\x14\n" +
-	"\x04path\x18\x04 \x01(\tH\x00R\x04pathB\b\n" +
+	"\x04path\x18\x04 \x01(\tH\x00R\x04path\x12 \n" +
+	"\n" +
+	"unreadable\x18\x05 \x01(\tH\x00R\n" +
+	"unreadableB\b\n" +
 	"\x06source\"#\n" +
 	"\rUploadRequest\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\"<\n" +
 	"\x0eUploadResponse\x12\x16\n" +
 	"\x06sha256\x18\x01 \x01(\tR\x06sha256\x12\x12\n" +
-	"\x04size\x18\x02 \x01(\x03R\x04size\"1\n" +
+	"\x04size\x18\x02 \x01(\x03R\x04size\"M\n" +
 	"\x17FindMissingFilesRequest\x12\x16\n" +
-	"\x06sha256\x18\x01 \x03(\tR\x06sha256\"2\n" +
+	"\x06sha256\x18\x01 \x03(\tR\x06sha256\x12\x1a\n" +
+	"\bsketches\x18\x02 \x03(\tR\bsketches\"N\n" +
 	"\x18FindMissingFilesResponse\x12\x16\n" +
-	"\x06sha256\x18\x01 \x03(\tR\x06sha256BCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
+	"\x06sha256\x18\x01 \x03(\tR\x06sha256\x12\x1a\n" +
+	"\bsketches\x18\x02 \x03(\tR\bsketchesBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
 
 var (
 	file_truthscore_v1_files_proto_rawDescOnce sync.Once
@@ -387,6 +430,7 @@ func file_truthscore_v1_files_proto_init() {
 		(*File_Content)(nil),
 		(*File_Sha256)(nil),
 		(*File_Path)(nil),
+		(*File_Unreadable)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

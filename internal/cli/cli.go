@@ -1,0 +1,126 @@
+// Package cli is the truthscore command line.
+//
+// Every command but serve is a client of the service, which runs in this process
+// when no server is named. Results go to stdout and all else to stderr.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"google.golang.org/grpc/status"
+)
+
+// Exit codes.
+const (
+	exitOK     = 0 // every input was scored
+	exitFailed = 1 // one was not, or was bad
+	exitUsage  = 2
+)
+
+// commands is the root of the command line. Each command has a method
+// Run(context.Context, *app) error.
+type commands struct {
+	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
+
+	Serve serveCommand `cmd:"" help:"Run the gRPC service."`
+}
+
+// errReported makes a command exit with 1 when it has already said why.
+var errReported = errors.New("failure already reported")
+
+// usageError makes a command exit with 2.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// app is what a command gets from the process that it runs in.
+type app struct {
+	stdout, stderr io.Writer
+	// parsed is the command line.
+	parsed   *kong.Context
+	cleanups []func()
+}
+
+// onExit has cleanup run after the command, before those registered earlier.
+func (a *app) onExit(cleanup func()) { a.cleanups = append(a.cleanups, cleanup) }
+
+func (a *app) cleanUp() {
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		cleanup()
+	}
+}
+
+// Main runs this process's command line and exits.
+func Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks the command to finish; a second one kills it.
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Run runs one command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	answered := false // by --help or --version
+	parser := kong.Must(&commands{},
+		kong.Name("truthscore"),
+		kong.Description("Score bioinformatics results against known truth."),
+		kong.DefaultEnvars("TRUTHSCORE"),
+		kong.Vars{"version": "truthscore " + version()},
+		defaults(),
+		kong.ExplicitGroups(flagGroups()),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
+		kong.Writers(stdout, stderr),
+		kong.Exit(func(int) { answered = true }),
+		kong.BindFor(ctx),
+	)
+	parsed, err := parser.Parse(args)
+	if answered {
+		return exitOK
+	}
+	if err != nil {
+		err = usageError{err}
+	} else {
+		a := &app{stdout: stdout, stderr: stderr, parsed: parsed}
+		err = parsed.Run(a)
+		a.cleanUp()
+	}
+	return report(ctx, stderr, err)
+}
+
+// report says what went wrong, and returns the exit code for it.
+func report(ctx context.Context, stderr io.Writer, err error) int {
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case misused:
+		fmt.Fprintf(stderr, "truthscore: %s\nRun it with --help for usage.\n", describe(err))
+		return exitUsage
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "truthscore: interrupted")
+	case !errors.Is(err, errReported):
+		fmt.Fprintf(stderr, "truthscore: %s\n", describe(err))
+	}
+	return exitFailed
+}
+
+// describe renders err for a terminal, a gRPC status by its message alone.
+func describe(err error) string {
+	text := err.Error()
+	if failed, ok := errors.AsType[interface {
+		error
+		GRPCStatus() *status.Status
+	}](err); ok {
+		text = strings.Replace(text, failed.Error(), failed.GRPCStatus().Message(), 1)
+	}
+	return printable(text)
+}

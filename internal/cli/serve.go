@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"os"
+	"time"
+
+	"github.com/truthscore/truthscore/internal/store"
+	"github.com/truthscore/truthscore/server"
+)
+
+type serveCommand struct {
+	Listen   string   `default:"127.0.0.1:50051" placeholder:"ADDR" help:"Where to listen (default: ${default}). Port 0 picks a free one."`
+	DataRoot []string `sep:":" placeholder:"DIR" help:"Let requests name files under this folder. May be repeated."`
+
+	serviceFlags
+	Access accessFlags `embed:"" group:"access"`
+
+	Jobs         int           `group:"limits" placeholder:"N" help:"Scoring calls that run at once (default: one for each CPU)."`
+	Queue        int           `group:"limits" default:"${queue}" help:"Scoring calls that may wait."`
+	MaxStreams   int           `group:"limits" default:"${streams}" help:"Scoring calls and uploads that may be open."`
+	MaxUpload    byteSize      `group:"limits" default:"${upload}" help:"The largest upload."`
+	StoreQuota   byteSize      `group:"limits" default:"64 GiB" help:"Space for uploads. The least recently used make room."`
+	StallTimeout time.Duration `group:"limits" default:"${stall}" help:"End a call whose client neither reads nor writes for this long."`
+	DrainTimeout time.Duration `group:"limits" default:"1m" help:"On SIGTERM, let calls finish for this long."`
+
+	LogLevel  slog.Level `group:"telemetry" default:"info" help:"debug, info, warn or error."`
+	LogFormat string     `group:"telemetry" default:"text" enum:"text,json" help:"text or json."`
+}
+
+func (c *serveCommand) Validate() error {
+	if c.Jobs < 0 || min(c.Queue, c.MaxStreams) < 1 || c.StallTimeout <= 0 {
+		return errors.New("--jobs, --queue, --max-streams and --stall-timeout must be positive")
+	}
+	return nil
+}
+
+func (c *serveCommand) Run(ctx context.Context, a *app) error {
+	address, err := net.ResolveTCPAddr("tcp", c.Listen)
+	if err != nil {
+		return usagef("--listen: %w", err)
+	}
+	log := c.newLog(a)
+	cfg := server.Config{
+		Log:       log,
+		DataRoots: c.DataRoot,
+		Limits: server.Limits{
+			Jobs: c.Jobs, Queue: c.Queue, Streams: c.MaxStreams, UploadBytes: int64(c.MaxUpload), Stall: c.StallTimeout,
+		},
+	}
+	// Calls outlive the signal by the drain, and so must what they use.
+	lasting := context.WithoutCancel(ctx)
+	s, err := c.newServer(lasting, a, cfg,
+		c.Access.guard(address),
+		c.openStore,
+	)
+	if err != nil {
+		return err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return err
+	}
+	log.Info("listening", "address", listener.Addr().String(), "version", version())
+
+	failed := make(chan error, 1)
+	go func() { failed <- s.Serve(listener) }()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	log.Info("draining", "timeout", c.DrainTimeout)
+	drain, cancel := context.WithTimeout(lasting, c.DrainTimeout)
+	defer cancel()
+	s.Shutdown(drain)
+	log.Info("stopped")
+	return err
+}
+
+func (c *serveCommand) newLog(a *app) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(a.stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(a.stderr, options))
+}
+
+// openStore keeps uploads in the state folder or, since one that cannot be
+// written must not stop scoring, in a temporary folder.
+func (c *serveCommand) openStore(_ context.Context, a *app, cfg *server.Config) error {
+	err := errors.New("no state folder")
+	if dir := c.statePath("files"); dir != "" {
+		if cfg.Store, err = store.Open(dir, int64(c.StoreQuota)); err == nil {
+			return nil
+		}
+	}
+	cfg.Log.Warn("keeping uploads in a temporary folder", "error", err)
+	dir, err := os.MkdirTemp("", "truthscore-files-")
+	if err != nil {
+		return err
+	}
+	a.onExit(func() { _ = os.RemoveAll(dir) })
+	cfg.Store, err = store.Open(dir, int64(c.StoreQuota))
+	return err
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/truthscore/truthscore/server"
+)
+
+// part adds what some flags describe to a server's configuration. It closes what
+// it opens through app.onExit.
+type part func(context.Context, *app, *server.Config) error
+
+// serviceFlags set up the service, whether it is served or run for one command.
+type serviceFlags struct {
+	StateDir string `type:"path" placeholder:"DIR" help:"Where round versions, uploads and digests are kept (default: truthscore in the XDG state folder)."`
+}
+
+// stateDir returns the state folder, which need not exist, or "" for a user
+// with no home.
+func (f *serviceFlags) stateDir() string {
+	if f.StateDir != "" {
+		return f.StateDir
+	}
+	if base := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "truthscore")
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		return filepath.Join(home, ".local", "state", "truthscore")
+	}
+	return ""
+}
+
+// statePath returns a folder within the state folder, or "" if there is none.
+func (f *serviceFlags) statePath(name string) string {
+	if dir := f.stateDir(); dir != "" {
+		return filepath.Join(dir, name)
+	}
+	return ""
+}
+
+// newServer completes cfg with the parts, in order, and builds the server.
+func (f *serviceFlags) newServer(ctx context.Context, a *app, cfg server.Config, parts ...part) (*server.Server, error) {
+	cfg.Version = version()
+	for _, add := range parts {
+		if err := add(ctx, a, &cfg); err != nil {
+			return nil, err
+		}
+	}
+	return server.New(cfg)
+}
+
+// quietLog shows warnings and errors, without the time.
+func (a *app) quietLog() *slog.Logger {
+	return slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{
+		Level: slog.LevelWarn,
+		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+			if attr.Key == slog.TimeKey {
+				return slog.Attr{}
+			}
+			return attr
+		},
+	}))
+}
