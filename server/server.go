@@ -21,8 +21,10 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
+	"github.com/truthscore/truthscore/internal/round"
 	"github.com/truthscore/truthscore/internal/store"
 	"github.com/truthscore/truthscore/internal/telemetry"
+	"github.com/truthscore/truthscore/internal/worker"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -36,6 +38,13 @@ type Config struct {
 	Telemetry *telemetry.Recorder
 	// Limits bounds what callers may ask for.
 	Limits Limits
+
+	// Pool runs jobs in confined workers.
+	Pool *worker.Pool
+	// Rounds holds each round to one version.
+	Rounds *round.Resolver
+	// OvercallStrict applies to a request that leaves it unset.
+	OvercallStrict bool
 
 	// Store holds uploads. Without one they are refused.
 	Store *store.Store

@@ -17,6 +17,8 @@ import (
 
 	"github.com/alecthomas/kong"
 	"google.golang.org/grpc/status"
+
+	"github.com/truthscore/truthscore/internal/worker"
 )
 
 // Exit codes.
@@ -31,6 +33,7 @@ const (
 type commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
+	Round roundCommand `cmd:"" help:"Tell which scoring version a round uses."`
 	Serve serveCommand `cmd:"" help:"Run the gRPC service."`
 }
 
@@ -59,8 +62,9 @@ func (a *app) cleanUp() {
 	}
 }
 
-// Main runs this process's command line and exits.
+// Main runs this process's command line, or its jobs if it is a worker, and exits.
 func Main() {
+	worker.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks the command to finish; a second one kills it.
 	context.AfterFunc(ctx, stop)

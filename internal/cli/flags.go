@@ -3,12 +3,15 @@ package cli
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
 
 	"github.com/truthscore/truthscore/client"
+	"github.com/truthscore/truthscore/internal/worker"
 	"github.com/truthscore/truthscore/server"
 )
 
@@ -29,12 +32,14 @@ func flagGroups() []kong.Group {
 // defaults lets struct tags name the defaults that other packages define.
 func defaults() kong.Vars {
 	return kong.Vars{
-		"queue":     strconv.Itoa(server.DefaultQueue),
-		"streams":   strconv.Itoa(server.DefaultStreams),
-		"stall":     server.DefaultStall.String(),
-		"upload":    humanize.IBytes(server.DefaultUploadBytes),
-		"timeout":   client.DefaultTimeout.String(),
-		"retry_for": client.DefaultRetryFor.String(),
+		"queue":       strconv.Itoa(server.DefaultQueue),
+		"streams":     strconv.Itoa(server.DefaultStreams),
+		"stall":       server.DefaultStall.String(),
+		"upload":      humanize.IBytes(server.DefaultUploadBytes),
+		"job_timeout": worker.DefaultTimeout.String(),
+		"job_memory":  humanize.IBytes(worker.DefaultMemory),
+		"timeout":     client.DefaultTimeout.String(),
+		"retry_for":   client.DefaultRetryFor.String(),
 	}
 }
 
@@ -49,3 +54,18 @@ func (b *byteSize) UnmarshalText(text []byte) error {
 	*b = byteSize(size)
 	return nil
 }
+
+// minosSwitch is a boolean flag whose environment variable is read as Minos reads
+// its own: what is not a way to say yes means no.
+type minosSwitch bool
+
+func (s *minosSwitch) Decode(ctx *kong.DecodeContext) error {
+	*s = true
+	if ctx.Scan.Peek().Type == kong.FlagValueToken {
+		word := strings.ToLower(strings.TrimSpace(ctx.Scan.Pop().String()))
+		*s = minosSwitch(slices.Contains([]string{"1", "true", "yes", "on"}, word))
+	}
+	return nil
+}
+
+func (*minosSwitch) IsBool() bool { return true }

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"os"
 	"time"
 
+	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/store"
 	"github.com/truthscore/truthscore/server"
 )
@@ -17,6 +19,10 @@ type serveCommand struct {
 	DataRoot []string `sep:":" placeholder:"DIR" help:"Let requests name files under this folder. May be repeated."`
 
 	serviceFlags
+	workerFlags
+	Unconfined     bool        `group:"local" help:"Run jobs even where they cannot be confined, as on macOS."`
+	OvercallStrict minosSwitch `group:"local" env:"TRUTHSCORE_OVERCALL_STRICT,MINOS_OVERCALL_STRICT" help:"Score v1 in strict mode when a request leaves it unset."`
+
 	Access accessFlags `embed:"" group:"access"`
 
 	Jobs         int           `group:"limits" placeholder:"N" help:"Scoring calls that run at once (default: one for each CPU)."`
@@ -45,8 +51,9 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 	}
 	log := c.newLog(a)
 	cfg := server.Config{
-		Log:       log,
-		DataRoots: c.DataRoot,
+		Log:            log,
+		DataRoots:      c.DataRoot,
+		OvercallStrict: bool(c.OvercallStrict),
 		Limits: server.Limits{
 			Jobs: c.Jobs, Queue: c.Queue, Streams: c.MaxStreams, UploadBytes: int64(c.MaxUpload), Stall: c.StallTimeout,
 		},
@@ -55,6 +62,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 	lasting := context.WithoutCancel(ctx)
 	s, err := c.newServer(lasting, a, cfg,
 		c.Access.guard(address),
+		c.startConfinedWorkers,
 		c.openStore,
 	)
 	if err != nil {
@@ -86,6 +94,17 @@ func (c *serveCommand) newLog(a *app) *slog.Logger {
 		return slog.New(slog.NewJSONHandler(a.stderr, options))
 	}
 	return slog.New(slog.NewTextHandler(a.stderr, options))
+}
+
+// startConfinedWorkers fails where callsets from strangers cannot be confined,
+// unless told to go without.
+func (c *serveCommand) startConfinedWorkers(ctx context.Context, a *app, cfg *server.Config) error {
+	cfg.Pool = c.newPool(a, c.Jobs, c.Unconfined)
+	err := cfg.Pool.Check(ctx)
+	if fault.ReasonOf(err) == fault.EngineUnavailable {
+		return fmt.Errorf("%w; pass --unconfined to serve anyway", err)
+	}
+	return err
 }
 
 // openStore keeps uploads in the state folder or, since one that cannot be

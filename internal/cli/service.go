@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
 	"path/filepath"
 
+	"github.com/truthscore/truthscore/internal/round"
 	"github.com/truthscore/truthscore/server"
 )
 
@@ -16,6 +18,9 @@ type part func(context.Context, *app, *server.Config) error
 // serviceFlags set up the service, whether it is served or run for one command.
 type serviceFlags struct {
 	StateDir string `type:"path" placeholder:"DIR" help:"Where round versions, uploads and digests are kept (default: truthscore in the XDG state folder)."`
+
+	PlatformURL      string `group:"local" env:"TRUTHSCORE_PLATFORM_URL,PLATFORM_URL" placeholder:"URL" help:"The Minos platform, which publishes the scoring version."`
+	SavedVersionFile string `group:"local" env:"TRUTHSCORE_SAVED_VERSION_FILE,MINOS_SCORING_VERSION_STATE" placeholder:"FILE" help:"Where the platform's last version is kept (default: ~/.minos/scoring_version.json)."`
 }
 
 // stateDir returns the state folder, which need not exist, or "" for a user
@@ -44,6 +49,16 @@ func (f *serviceFlags) statePath(name string) string {
 // newServer completes cfg with the parts, in order, and builds the server.
 func (f *serviceFlags) newServer(ctx context.Context, a *app, cfg server.Config, parts ...part) (*server.Server, error) {
 	cfg.Version = version()
+	rounds, err := round.New(round.Config{
+		StateDir:         f.stateDir(),
+		PlatformURL:      f.PlatformURL,
+		SavedVersionFile: cmp.Or(f.SavedVersionFile, round.DefaultSavedVersionFile()),
+		Logger:           cfg.Log,
+	})
+	if err != nil {
+		return nil, usageError{err}
+	}
+	cfg.Rounds = rounds
 	for _, add := range parts {
 		if err := add(ctx, a, &cfg); err != nil {
 			return nil, err
