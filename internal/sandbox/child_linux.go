@@ -1,9 +1,7 @@
 package sandbox
 
 import (
-	"fmt"
 	"math"
-	"os"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -24,17 +22,3 @@ func ChildAttributes() *syscall.SysProcAttr {
 
 // ExitWithParent has nothing to add to [ChildAttributes] on Linux.
 func ExitWithParent() {}
-
-// PrivateMemory returns the bytes that a process has in memory, mapped files
-// aside, or 0 if that is unknown.
-func PrivateMemory(pid int) int64 {
-	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	if err != nil {
-		return 0
-	}
-	var size, resident, shared int64
-	if _, err := fmt.Sscan(string(statm), &size, &resident, &shared); err != nil {
-		return 0
-	}
-	return (resident - shared) * int64(os.Getpagesize())
-}

@@ -24,6 +24,3 @@ func ExitWithParent() {
 		os.Exit(1)
 	}()
 }
-
-// PrivateMemory returns 0: it is unknown on this system.
-func PrivateMemory(int) int64 { return 0 }

@@ -15,12 +15,13 @@ import (
 // and to using the descriptors that it has or is sent. It can then open, connect
 // to, execute, signal and trace nothing; such calls fail with EPERM.
 //
-// Once the process holds memory bytes of writable memory, the kernel refuses it
-// more; files mapped read-only do not count. The one request that crosses the
+// Once the process has taken another memory bytes, the kernel refuses it more;
+// files mapped read-only do not count. The one request that crosses the
 // line is still granted if it fills address space reserved before, as the Go
 // heap's do, so the parent should also watch [PrivateMemory].
 func Confine(memory int64) error {
-	if err := lowerLimit(unix.RLIMIT_DATA, uint64(memory)); err != nil {
+	_, mapped := memoryOf("self") // Mostly untouched: stacks, and the race detector's tables.
+	if err := lowerLimit(unix.RLIMIT_DATA, uint64(mapped+memory)); err != nil {
 		return fmt.Errorf("limit memory: %w", err)
 	}
 	// A core file would put a round's secret truth on disk.

@@ -7,24 +7,22 @@ import (
 	"github.com/truthscore/truthscore/internal/fault"
 )
 
-// Limit returns a context that ends, with a *fault.Error as its cause, once a job
-// has run for timeout or usage, asked every interval, is more than memory bytes.
-// Call release when the job is over.
-func Limit(
-	ctx context.Context, timeout time.Duration, memory int64, interval time.Duration, usage func() int64,
-) (limited context.Context, release func()) {
+// Limit returns a context that ends once a job has run for timeout, or once
+// check, called at every interval, fails. Its cause is then TimedOut or that
+// failure. Call release when the job is over.
+func Limit(ctx context.Context, timeout, interval time.Duration, check func() error) (limited context.Context, release func()) {
 	limited, cancel := context.WithCancelCause(ctx)
 	go func() {
-		deadline, check := time.After(timeout), time.Tick(interval)
+		deadline, tick := time.After(timeout), time.Tick(interval)
 		for {
 			select {
 			case <-limited.Done():
 				return
 			case <-deadline:
 				cancel(fault.New(fault.TimedOut, "the job ran past its time limit of %v", timeout))
-			case <-check:
-				if usage() > memory {
-					cancel(OutOfMemory(memory))
+			case <-tick:
+				if err := check(); err != nil {
+					cancel(err)
 				}
 			}
 		}

@@ -3,6 +3,9 @@
 // A child of our own calls [Confine] on itself, which needs no privileges and no
 // helper and so works in an ordinary container. That is possible on Linux, on
 // amd64 and arm64.
+//
+// Other programs, which need files and processes of their own, are run by a
+// [Launcher]: under bubblewrap or in a Docker container.
 package sandbox
 
 import "errors"

@@ -154,8 +154,12 @@ func (p *process) run(ctx context.Context, t task) error {
 		p.kill()
 		return fmt.Errorf("start a worker: %w", p.startErr)
 	}
-	limited, release := sandbox.Limit(ctx, p.config.Timeout, p.config.Memory, memoryCheckInterval,
-		func() int64 { return sandbox.PrivateMemory(p.pid) })
+	limited, release := sandbox.Limit(ctx, p.config.Timeout, memoryCheckInterval, func() error {
+		if sandbox.PrivateMemory(p.pid) > p.config.Memory {
+			return sandbox.OutOfMemory(p.config.Memory)
+		}
+		return nil
+	})
 	defer release()
 	spare := context.AfterFunc(limited, p.kill)
 	outcome, err := p.exchange(t)
@@ -212,7 +216,14 @@ func (p *process) exchange(t task) (outcome, err error) {
 	}
 }
 
-// causeOfDeath reads the last words of the Go runtime, or of the race detector's.
+// signsOfNoMemory are the last words of a worker that the kernel refused memory.
+var signsOfNoMemory = []string{
+	"out of memory", "cannot allocate memory",
+	"sigcode=1 addr=",       // The collector does not check one allocation, and faults.
+	"pthread_create failed", // Under cgo.
+	"failed to allocate",    // Under the race detector.
+}
+
 func (p *process) causeOfDeath(lost error) error {
 	<-p.exited
 	output := p.output.String()
@@ -221,7 +232,7 @@ func (p *process) causeOfDeath(lost error) error {
 		ending = "signal: " + p.status.Signal().String()
 	}
 	cause := fmt.Errorf("worker %d: %w: %s\n%s", p.pid, lost, ending, output)
-	for _, sign := range []string{"out of memory", "cannot allocate memory", "failed to allocate", "pthread_create failed"} {
+	for _, sign := range signsOfNoMemory {
 		if strings.Contains(output, sign) {
 			return sandbox.OutOfMemory(p.config.Memory).Because(cause)
 		}
