@@ -72,7 +72,7 @@ func New(addresses []string, options Options) (*Client, error) {
 	options.RetryFor = cmp.Or(options.RetryFor, DefaultRetryFor)
 	c := &Client{options: options, digests: newDigestMemo(options.DigestDir)}
 	// Short-lived clients would otherwise all call the first address.
-	c.turn.Store(rand.Uint32()) //nolint:gosec // nothing secret
+	c.turn.Store(rand.Uint32())
 	for _, address := range addresses {
 		conn, err := grpc.NewClient(address, options.dialOptions(address)...)
 		if err != nil {

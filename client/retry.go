@@ -99,5 +99,5 @@ func (p *retryPolicy) next(err error, now time.Time) (wait time.Duration, ok boo
 	wait = max(p.delay, hint.GetRetryDelay().AsDuration())
 	p.delay = min(2*p.delay, longestDelay)
 	// Jitter keeps the clients that failed together from returning together.
-	return wait + rand.N(wait/2), true //nolint:gosec // nothing secret
+	return wait + rand.N(wait/2), true
 }

@@ -80,7 +80,7 @@ func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.
 // optional is open for a file that the request may leave out, which gives nil.
 func (in *inputs) optional(ctx context.Context, role string, file *pb.File) (*input.File, error) {
 	if file == nil {
-		return nil, nil //nolint:nilnil // absence is no failure here
+		return nil, nil
 	}
 	return in.open(ctx, role, file)
 }

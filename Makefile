@@ -1,0 +1,41 @@
+# Building and testing need only Go. `make lint` also needs golangci-lint.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+# grpcnotrace drops gRPC's unused debug pages, and so shortens every start.
+BUILD := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
+	-ldflags '-s -w -X github.com/truthscore/truthscore/internal/cli.release=$(VERSION)'
+BUF := $(shell command -v buf || echo go tool -modfile=tools/go.mod buf)
+
+.PHONY: build test race soak lint generate dist clean $(PLATFORMS)
+
+build:
+	$(BUILD) -o truthscore .
+
+test:
+	go test ./...
+
+# The concurrent parts and the short soak, under the race detector.
+race:
+	go test -race ./client/... ./server/... ./internal/store/... ./internal/worker/... ./internal/systemtest/...
+
+soak:
+	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run TestSoak ./internal/systemtest
+
+lint:
+	golangci-lint run
+	$(BUF) lint
+	go mod tidy -diff
+
+generate:
+	$(BUF) generate
+
+dist: $(PLATFORMS)
+	cd dist && shasum -a 256 truthscore-* > SHA256SUMS
+
+$(PLATFORMS):
+	GOOS=$(word 1,$(subst -, ,$@)) GOARCH=$(word 2,$(subst -, ,$@)) $(BUILD) -o dist/truthscore-$@ .
+
+clean:
+	rm -rf truthscore dist .build
