@@ -1,0 +1,171 @@
+package taxon
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/intmap"
+)
+
+// Result is the outcome of one job.
+type Result struct {
+	// Reads counts all rows, and Kept those whose truth is a taxon.
+	Reads, Kept uint64
+	// Taxa are the true taxa, in byte order.
+	Taxa []string
+	// EqualAbundances tells that every true taxon has as many reads as any other,
+	// which makes R2 0 even for a perfect annotator.
+	EqualAbundances bool
+	// Annotators are the tools by lower-cased name, then Consensus, then Samovar.
+	Annotators []Scores
+}
+
+// Scores is how one annotator did. If no read has a truth, Reads counts all rows,
+// Taxa counts the taxa called, and the fields below them are empty.
+type Scores struct {
+	Name    string
+	Reads   uint64
+	Taxa    int
+	Metrics *Metrics
+	// Purity has one entry for each true taxon, in byte order.
+	Purity []Purity
+	// Confusion is sorted by truth and then by call.
+	Confusion []Cell
+}
+
+// Cell counts the reads of one true taxon that got one collapsed call: a true
+// taxon, Unclassified or Other.
+type Cell struct {
+	Truth, Call string
+	Reads       uint64
+}
+
+// Purity tells how well the calls on one true taxon agree, on whatever name.
+type Purity struct {
+	Truth string
+	// Majority is the taxon called most often on its reads, the first in byte
+	// order among equals, or Unclassified if no taxon was called.
+	Majority string
+	// Reads counts the reads of Truth, MajorityReads those of them called
+	// Majority, and CalledMajority all kept reads called Majority.
+	Reads, MajorityReads, CalledMajority uint64
+	Recall, Precision, F1                float64
+}
+
+// Score computes every annotator's scores. The codes must come from book, and no
+// one may still be coding with it.
+func (t *Tally) Score(book *Codebook) Result {
+	truths := newTruths(t.pairs[0], book.labels)
+	result := Result{Reads: truths.kept + truths.dropped, Kept: truths.kept, Taxa: truths.taxa}
+	result.EqualAbundances = truths.kept > 0 && slices.Min(truths.reads) == slices.Max(truths.reads)
+	for i, name := range t.names {
+		var scores Scores
+		if truths.kept > 0 {
+			scores = truths.score(name, t.pairs[i])
+		} else {
+			scores = Scores{Name: name, Reads: result.Reads, Taxa: taxaCalled(t.pairs[i])}
+		}
+		result.Annotators = append(result.Annotators, scores)
+	}
+	slices.SortStableFunc(result.Annotators, func(a, b Scores) int { return compareAnnotators(a.Name, b.Name) })
+	return result
+}
+
+// truths is the true side of a tally, which all annotators share.
+type truths struct {
+	labels        []string     // by Code.index
+	taxa          []string     // in byte order, which fixes the order of every sum
+	reads         []uint64     // by place in taxa
+	place         map[Code]int // in taxa
+	kept, dropped uint64
+}
+
+func newTruths(pairs *intmap.Map, labels []string) *truths {
+	t := &truths{labels: labels, place: map[Code]int{}}
+	reads := map[Code]uint64{}
+	var codes []Code
+	for key, n := range pairs.All() {
+		truth, _ := unpair(key)
+		if !truth.isTaxon() {
+			t.dropped += n
+			continue
+		}
+		if reads[truth] == 0 {
+			codes = append(codes, truth)
+		}
+		reads[truth] += n
+		t.kept += n
+	}
+	slices.SortFunc(codes, func(a, b Code) int { return strings.Compare(t.label(a), t.label(b)) })
+	for i, code := range codes {
+		t.place[code] = i
+		t.taxa, t.reads = append(t.taxa, t.label(code)), append(t.reads, reads[code])
+	}
+	return t
+}
+
+func (t *truths) label(code Code) string { return t.labels[code.index()] }
+
+// taxaCalled counts the distinct taxa that an annotator called.
+func taxaCalled(pairs *intmap.Map) int {
+	called := map[Code]bool{}
+	for key := range pairs.All() {
+		if _, call := unpair(key); call.isTaxon() {
+			called[call] = true
+		}
+	}
+	return len(called)
+}
+
+func (t *truths) score(name string, pairs *intmap.Map) Scores {
+	size := len(t.taxa)
+	m := margins{truth: t.reads, called: make([]uint64, size), hits: make([]uint64, size), total: t.kept}
+	majority, majorityReads := make([]Code, size), make([]uint64, size)
+	other := make([]uint64, size)
+	called := make([]uint64, len(t.labels))
+	var confusion []Cell
+
+	for key, n := range pairs.All() {
+		truth, call := unpair(key)
+		if !truth.isTaxon() {
+			continue
+		}
+		row := t.place[truth]
+		called[call.index()] += n
+		if call.isTaxon() && (n > majorityReads[row] || n == majorityReads[row] && t.label(call) < t.label(majority[row])) {
+			majority[row], majorityReads[row] = call, n
+		}
+		switch column, isTrue := t.place[call]; {
+		case isTrue:
+			m.called[column] += n
+		case call == 0:
+			m.anyUnclassified = true
+		default:
+			m.anyOther = true
+			other[row] += n
+			continue
+		}
+		if call == truth {
+			m.hits[row] = n
+		}
+		confusion = append(confusion, Cell{t.taxa[row], t.label(call), n})
+	}
+
+	purity := make([]Purity, size)
+	for row, taxon := range t.taxa {
+		if other[row] > 0 {
+			confusion = append(confusion, Cell{taxon, Other, other[row]})
+		}
+		p := Purity{Truth: taxon, Majority: t.label(majority[row]), Reads: t.reads[row], MajorityReads: majorityReads[row]}
+		if p.MajorityReads > 0 {
+			p.CalledMajority = called[majority[row].index()]
+		}
+		p.Precision, p.Recall, p.F1 = precisionRecallF1(p.MajorityReads, p.CalledMajority, p.Reads)
+		purity[row] = p
+	}
+	slices.SortFunc(confusion, func(a, b Cell) int {
+		return cmp.Or(strings.Compare(a.Truth, b.Truth), strings.Compare(a.Call, b.Call))
+	})
+	return Scores{Name: name, Reads: t.kept, Taxa: size, Metrics: m.metrics(purity), Purity: purity, Confusion: confusion}
+}
