@@ -88,6 +88,13 @@ func (b *Codebook) Code(cell string) (Code, error) {
 	return code, nil
 }
 
+// Label returns the label that a code stands for.
+func (b *Codebook) Label(code Code) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.labels[code.index()]
+}
+
 // OddIDs lists the distinct ids, true or called, that did not simply rise to the
 // rank, in numeric order. An id can be both merged and above the rank.
 type OddIDs struct {

@@ -51,11 +51,11 @@ func (t *Taxonomy) RankCode(name string) (RankCode, error) {
 	return RankCode(slices.Index(t.ranks, rank) + 1), nil //nolint:gosec // at most maxRanks
 }
 
-// Add adds a node and reports whether its id was new; if not, nothing changes.
-// The root is its own parent.
+// Add adds a node, or reports false if it contradicts an earlier one. The root is
+// its own parent.
 func (t *Taxonomy) Add(id, parent uint64, rank RankCode) bool {
-	if _, present := t.node(id); present {
-		return false
+	if earlier, present := t.node(id); present {
+		return earlier == node{parent, rank}
 	}
 	t.nodes++
 	if id >= denseIDs || parent >= denseIDs {

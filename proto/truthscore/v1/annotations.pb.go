@@ -21,11 +21,25 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// ScoreAnnotationsRequest names the annotations to score.
+// ScoreAnnotationsRequest names the annotations to score. It has either inputs or
+// a table. All samples are pooled.
 type ScoreAnnotationsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One table, the tables of a folder, or raw classifier outputs.
-	Inputs        []*File `protobuf:"bytes,1,rep,name=inputs,proto3" json:"inputs,omitempty"`
+	// One table, the tables of a folder, or raw classifier outputs. A file named
+	// "<sample>_<anything>.<tool>.out" is an output and any other a table; where
+	// there are both, the tables are scored.
+	Inputs []*File `protobuf:"bytes,1,rep,name=inputs,proto3" json:"inputs,omitempty"`
+	// One small table as text, such as "true,taxID_kraken2\n562,562\n9606,0".
+	Table string `protobuf:"bytes,2,opt,name=table,proto3" json:"table,omitempty"`
+	// The rank to score at, or "none" for taxids as they are. Defaults to "genus".
+	Rank string `protobuf:"bytes,3,opt,name=rank,proto3" json:"rank,omitempty"`
+	// NCBI's taxonomy, in place of the server's: taxdump.tar.gz, or files named
+	// nodes.dmp and, optionally, merged.dmp and names.dmp. A rank needs a taxonomy.
+	Taxdump []*File `protobuf:"bytes,4,rep,name=taxdump,proto3" json:"taxdump,omitempty"`
+	// A round whose version is to be streamed first. It changes no score.
+	RoundId string `protobuf:"bytes,5,opt,name=round_id,json=roundId,proto3" json:"round_id,omitempty"`
+	// Leaves out the taxa and the confusion counts, which only figures need.
+	ScoresOnly    bool `protobuf:"varint,6,opt,name=scores_only,json=scoresOnly,proto3" json:"scores_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -67,7 +81,44 @@ func (x *ScoreAnnotationsRequest) GetInputs() []*File {
 	return nil
 }
 
-// ScoreAnnotationsResponse is one event of the stream.
+func (x *ScoreAnnotationsRequest) GetTable() string {
+	if x != nil {
+		return x.Table
+	}
+	return ""
+}
+
+func (x *ScoreAnnotationsRequest) GetRank() string {
+	if x != nil {
+		return x.Rank
+	}
+	return ""
+}
+
+func (x *ScoreAnnotationsRequest) GetTaxdump() []*File {
+	if x != nil {
+		return x.Taxdump
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsRequest) GetRoundId() string {
+	if x != nil {
+		return x.RoundId
+	}
+	return ""
+}
+
+func (x *ScoreAnnotationsRequest) GetScoresOnly() bool {
+	if x != nil {
+		return x.ScoresOnly
+	}
+	return false
+}
+
+// ScoreAnnotationsResponse is one event of the stream. They come in the order of
+// the fields below, except that purity and scores alternate: each annotator has its
+// purity and then its scores. Long lists are split over several events.
 type ScoreAnnotationsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What happened.
@@ -75,6 +126,12 @@ type ScoreAnnotationsResponse struct {
 	// Types that are valid to be assigned to Event:
 	//
 	//	*ScoreAnnotationsResponse_Round
+	//	*ScoreAnnotationsResponse_Progress
+	//	*ScoreAnnotationsResponse_Summary
+	//	*ScoreAnnotationsResponse_Taxa
+	//	*ScoreAnnotationsResponse_Confusion
+	//	*ScoreAnnotationsResponse_Purity
+	//	*ScoreAnnotationsResponse_Scores
 	Event         isScoreAnnotationsResponse_Event `protobuf_oneof:"event"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -126,6 +183,60 @@ func (x *ScoreAnnotationsResponse) GetRound() *RoundVersion {
 	return nil
 }
 
+func (x *ScoreAnnotationsResponse) GetProgress() *ReadProgress {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetSummary() *AnnotationSummary {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Summary); ok {
+			return x.Summary
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetTaxa() *Taxa {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Taxa); ok {
+			return x.Taxa
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetConfusion() *Confusion {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Confusion); ok {
+			return x.Confusion
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetPurity() *Purity {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Purity); ok {
+			return x.Purity
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetScores() *AnnotatorScores {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Scores); ok {
+			return x.Scores
+		}
+	}
+	return nil
+}
+
 type isScoreAnnotationsResponse_Event interface {
 	isScoreAnnotationsResponse_Event()
 }
@@ -135,18 +246,1301 @@ type ScoreAnnotationsResponse_Round struct {
 	Round *RoundVersion `protobuf:"bytes,1,opt,name=round,proto3,oneof"`
 }
 
+type ScoreAnnotationsResponse_Progress struct {
+	// How much has been read.
+	Progress *ReadProgress `protobuf:"bytes,2,opt,name=progress,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Summary struct {
+	// What was read. Once it is sent, the inputs are known to be sound.
+	Summary *AnnotationSummary `protobuf:"bytes,3,opt,name=summary,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Taxa struct {
+	// The next true taxa, in byte order of label.
+	Taxa *Taxa `protobuf:"bytes,4,opt,name=taxa,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Confusion struct {
+	// An annotator's next confusion counts.
+	Confusion *Confusion `protobuf:"bytes,5,opt,name=confusion,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Purity struct {
+	// An annotator's next rows of purity_by_taxon.csv.
+	Purity *Purity `protobuf:"bytes,6,opt,name=purity,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Scores struct {
+	// An annotator's row of quality_scores.csv. Tools come by lower-cased name,
+	// then "consensus", then "SAMOVAR".
+	Scores *AnnotatorScores `protobuf:"bytes,7,opt,name=scores,proto3,oneof"`
+}
+
 func (*ScoreAnnotationsResponse_Round) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Progress) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Summary) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Taxa) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Confusion) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Purity) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Scores) isScoreAnnotationsResponse_Event() {}
+
+// ReadProgress counts bytes of the inputs as they are stored, so packed if gzipped.
+type ReadProgress struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Bytes read so far.
+	BytesDone int64 `protobuf:"varint,1,opt,name=bytes_done,json=bytesDone,proto3" json:"bytes_done,omitempty"`
+	// Bytes to read in all.
+	BytesTotal    int64 `protobuf:"varint,2,opt,name=bytes_total,json=bytesTotal,proto3" json:"bytes_total,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReadProgress) Reset() {
+	*x = ReadProgress{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReadProgress) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReadProgress) ProtoMessage() {}
+
+func (x *ReadProgress) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReadProgress.ProtoReflect.Descriptor instead.
+func (*ReadProgress) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ReadProgress) GetBytesDone() int64 {
+	if x != nil {
+		return x.BytesDone
+	}
+	return 0
+}
+
+func (x *ReadProgress) GetBytesTotal() int64 {
+	if x != nil {
+		return x.BytesTotal
+	}
+	return 0
+}
+
+// AnnotationSummary tells what was scored, and what the scores do not show.
+type AnnotationSummary struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The rank used, or "none".
+	Rank string `protobuf:"bytes,1,opt,name=rank,proto3" json:"rank,omitempty"`
+	// The taxonomy used, if any.
+	Taxonomy *TaxonomyInfo `protobuf:"bytes,2,opt,name=taxonomy,proto3" json:"taxonomy,omitempty"`
+	// Whether raw classifier outputs were joined, and not tables read.
+	RawOutputs bool `protobuf:"varint,3,opt,name=raw_outputs,json=rawOutputs,proto3" json:"raw_outputs,omitempty"`
+	// How many inputs were scored.
+	FilesScored int64 `protobuf:"varint,4,opt,name=files_scored,json=filesScored,proto3" json:"files_scored,omitempty"`
+	// The inputs that were not, up to 1000 of them.
+	SkippedFiles []*SkippedFile `protobuf:"bytes,5,rep,name=skipped_files,json=skippedFiles,proto3" json:"skipped_files,omitempty"`
+	// Reads in the inputs.
+	RowsRead uint64 `protobuf:"varint,6,opt,name=rows_read,json=rowsRead,proto3" json:"rows_read,omitempty"`
+	// Reads that have a true taxon. The others are dropped from every score.
+	RowsWithTruth uint64 `protobuf:"varint,7,opt,name=rows_with_truth,json=rowsWithTruth,proto3" json:"rows_with_truth,omitempty"`
+	// Ids that the taxonomy lacks, as deleted ids and newer ones. They stay as they are.
+	UnknownIds *TaxidCount `protobuf:"bytes,8,opt,name=unknown_ids,json=unknownIds,proto3" json:"unknown_ids,omitempty"`
+	// Ids that were merged into another, whose lineage they took.
+	MergedIds *TaxidCount `protobuf:"bytes,9,opt,name=merged_ids,json=mergedIds,proto3" json:"merged_ids,omitempty"`
+	// Ids whose lineage has nothing at the rank. They stay as they are.
+	AboveRankIds *TaxidCount `protobuf:"bytes,10,opt,name=above_rank_ids,json=aboveRankIds,proto3" json:"above_rank_ids,omitempty"`
+	// Every true taxon has as many reads as any other, which makes each r2 0.
+	EqualAbundances bool `protobuf:"varint,11,opt,name=equal_abundances,json=equalAbundances,proto3" json:"equal_abundances,omitempty"`
+	// Lines of raw outputs that were skipped for having too few fields.
+	ShortLines uint64 `protobuf:"varint,12,opt,name=short_lines,json=shortLines,proto3" json:"short_lines,omitempty"`
+	// Lines of raw outputs that were skipped for repeating a read id of their file.
+	RepeatedReads uint64 `protobuf:"varint,13,opt,name=repeated_reads,json=repeatedReads,proto3" json:"repeated_reads,omitempty"`
+	// The version of truthscore.
+	ProductVersion string `protobuf:"bytes,14,opt,name=product_version,json=productVersion,proto3" json:"product_version,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *AnnotationSummary) Reset() {
+	*x = AnnotationSummary{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnnotationSummary) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnnotationSummary) ProtoMessage() {}
+
+func (x *AnnotationSummary) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnnotationSummary.ProtoReflect.Descriptor instead.
+func (*AnnotationSummary) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *AnnotationSummary) GetRank() string {
+	if x != nil {
+		return x.Rank
+	}
+	return ""
+}
+
+func (x *AnnotationSummary) GetTaxonomy() *TaxonomyInfo {
+	if x != nil {
+		return x.Taxonomy
+	}
+	return nil
+}
+
+func (x *AnnotationSummary) GetRawOutputs() bool {
+	if x != nil {
+		return x.RawOutputs
+	}
+	return false
+}
+
+func (x *AnnotationSummary) GetFilesScored() int64 {
+	if x != nil {
+		return x.FilesScored
+	}
+	return 0
+}
+
+func (x *AnnotationSummary) GetSkippedFiles() []*SkippedFile {
+	if x != nil {
+		return x.SkippedFiles
+	}
+	return nil
+}
+
+func (x *AnnotationSummary) GetRowsRead() uint64 {
+	if x != nil {
+		return x.RowsRead
+	}
+	return 0
+}
+
+func (x *AnnotationSummary) GetRowsWithTruth() uint64 {
+	if x != nil {
+		return x.RowsWithTruth
+	}
+	return 0
+}
+
+func (x *AnnotationSummary) GetUnknownIds() *TaxidCount {
+	if x != nil {
+		return x.UnknownIds
+	}
+	return nil
+}
+
+func (x *AnnotationSummary) GetMergedIds() *TaxidCount {
+	if x != nil {
+		return x.MergedIds
+	}
+	return nil
+}
+
+func (x *AnnotationSummary) GetAboveRankIds() *TaxidCount {
+	if x != nil {
+		return x.AboveRankIds
+	}
+	return nil
+}
+
+func (x *AnnotationSummary) GetEqualAbundances() bool {
+	if x != nil {
+		return x.EqualAbundances
+	}
+	return false
+}
+
+func (x *AnnotationSummary) GetShortLines() uint64 {
+	if x != nil {
+		return x.ShortLines
+	}
+	return 0
+}
+
+func (x *AnnotationSummary) GetRepeatedReads() uint64 {
+	if x != nil {
+		return x.RepeatedReads
+	}
+	return 0
+}
+
+func (x *AnnotationSummary) GetProductVersion() string {
+	if x != nil {
+		return x.ProductVersion
+	}
+	return ""
+}
+
+// TaxonomyInfo tells one taxonomy from another.
+type TaxonomyInfo struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "request" or "server".
+	Source string `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	// The names of its files.
+	Files []string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty"`
+	// Nodes in nodes.dmp.
+	Nodes int64 `protobuf:"varint,3,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// Ids in merged.dmp.
+	MergedIds     int64 `protobuf:"varint,4,opt,name=merged_ids,json=mergedIds,proto3" json:"merged_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TaxonomyInfo) Reset() {
+	*x = TaxonomyInfo{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TaxonomyInfo) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TaxonomyInfo) ProtoMessage() {}
+
+func (x *TaxonomyInfo) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TaxonomyInfo.ProtoReflect.Descriptor instead.
+func (*TaxonomyInfo) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *TaxonomyInfo) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *TaxonomyInfo) GetFiles() []string {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *TaxonomyInfo) GetNodes() int64 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *TaxonomyInfo) GetMergedIds() int64 {
+	if x != nil {
+		return x.MergedIds
+	}
+	return 0
+}
+
+// SkippedFile is an input that was not scored.
+type SkippedFile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The file's name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// raw_beside_tables, combined_table, packed_copy or no_rows.
+	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SkippedFile) Reset() {
+	*x = SkippedFile{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SkippedFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SkippedFile) ProtoMessage() {}
+
+func (x *SkippedFile) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SkippedFile.ProtoReflect.Descriptor instead.
+func (*SkippedFile) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SkippedFile) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SkippedFile) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+// TaxidCount counts distinct taxids, true or called. It is absent where there are none.
+type TaxidCount struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many there are.
+	Count int64 `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	// The lowest few.
+	Examples      []string `protobuf:"bytes,2,rep,name=examples,proto3" json:"examples,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TaxidCount) Reset() {
+	*x = TaxidCount{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TaxidCount) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TaxidCount) ProtoMessage() {}
+
+func (x *TaxidCount) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TaxidCount.ProtoReflect.Descriptor instead.
+func (*TaxidCount) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *TaxidCount) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *TaxidCount) GetExamples() []string {
+	if x != nil {
+		return x.Examples
+	}
+	return nil
+}
+
+// Taxa is a run of true taxa.
+type Taxa struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The taxa.
+	Taxa          []*Taxon `protobuf:"bytes,1,rep,name=taxa,proto3" json:"taxa,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Taxa) Reset() {
+	*x = Taxa{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Taxa) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Taxa) ProtoMessage() {}
+
+func (x *Taxa) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Taxa.ProtoReflect.Descriptor instead.
+func (*Taxa) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Taxa) GetTaxa() []*Taxon {
+	if x != nil {
+		return x.Taxa
+	}
+	return nil
+}
+
+// Taxon is a true taxon.
+type Taxon struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its taxid at the rank, or whatever text the input had.
+	Label string `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
+	// Its scientific name, if the taxonomy has one.
+	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Taxon) Reset() {
+	*x = Taxon{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Taxon) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Taxon) ProtoMessage() {}
+
+func (x *Taxon) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Taxon.ProtoReflect.Descriptor instead.
+func (*Taxon) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Taxon) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *Taxon) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+// Confusion is a run of an annotator's confusion matrix, by truth and then by call.
+type Confusion struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The annotator.
+	Annotator string `protobuf:"bytes,1,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// The cells that are not 0.
+	Cells         []*ConfusionCell `protobuf:"bytes,2,rep,name=cells,proto3" json:"cells,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Confusion) Reset() {
+	*x = Confusion{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Confusion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Confusion) ProtoMessage() {}
+
+func (x *Confusion) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Confusion.ProtoReflect.Descriptor instead.
+func (*Confusion) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Confusion) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *Confusion) GetCells() []*ConfusionCell {
+	if x != nil {
+		return x.Cells
+	}
+	return nil
+}
+
+// ConfusionCell counts the reads of one true taxon that got one call.
+type ConfusionCell struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The label of a true taxon.
+	Truth string `protobuf:"bytes,1,opt,name=truth,proto3" json:"truth,omitempty"`
+	// The label of a true taxon, "0" for unclassified, or "other" for any other call.
+	Call string `protobuf:"bytes,2,opt,name=call,proto3" json:"call,omitempty"`
+	// How many reads.
+	Reads         uint64 `protobuf:"varint,3,opt,name=reads,proto3" json:"reads,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConfusionCell) Reset() {
+	*x = ConfusionCell{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConfusionCell) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConfusionCell) ProtoMessage() {}
+
+func (x *ConfusionCell) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConfusionCell.ProtoReflect.Descriptor instead.
+func (*ConfusionCell) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ConfusionCell) GetTruth() string {
+	if x != nil {
+		return x.Truth
+	}
+	return ""
+}
+
+func (x *ConfusionCell) GetCall() string {
+	if x != nil {
+		return x.Call
+	}
+	return ""
+}
+
+func (x *ConfusionCell) GetReads() uint64 {
+	if x != nil {
+		return x.Reads
+	}
+	return 0
+}
+
+// Purity is a run of an annotator's purity rows, in byte order of truth.
+type Purity struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The annotator.
+	Annotator string `protobuf:"bytes,1,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// One for each true taxon.
+	Taxa          []*TaxonPurity `protobuf:"bytes,2,rep,name=taxa,proto3" json:"taxa,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Purity) Reset() {
+	*x = Purity{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Purity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Purity) ProtoMessage() {}
+
+func (x *Purity) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Purity.ProtoReflect.Descriptor instead.
+func (*Purity) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Purity) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *Purity) GetTaxa() []*TaxonPurity {
+	if x != nil {
+		return x.Taxa
+	}
+	return nil
+}
+
+// TaxonPurity tells how well the calls on one true taxon agree, on whatever name.
+// Its fields are the columns of purity_by_taxon.csv, where truth is headed "true".
+type TaxonPurity struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The label of the true taxon.
+	Truth string `protobuf:"bytes,1,opt,name=truth,proto3" json:"truth,omitempty"`
+	// The taxon called most often on its reads, the first in byte order among equals;
+	// "0" if none was called.
+	MajorityPred string `protobuf:"bytes,2,opt,name=majority_pred,json=majorityPred,proto3" json:"majority_pred,omitempty"`
+	// Reads of the true taxon.
+	NTrue uint64 `protobuf:"varint,3,opt,name=n_true,json=nTrue,proto3" json:"n_true,omitempty"`
+	// Those of them called majority_pred.
+	NMajority uint64 `protobuf:"varint,4,opt,name=n_majority,json=nMajority,proto3" json:"n_majority,omitempty"`
+	// All reads with a truth that were called majority_pred.
+	NPredictedAsMajority uint64 `protobuf:"varint,5,opt,name=n_predicted_as_majority,json=nPredictedAsMajority,proto3" json:"n_predicted_as_majority,omitempty"`
+	// n_majority over n_true.
+	Recall float64 `protobuf:"fixed64,6,opt,name=recall,proto3" json:"recall,omitempty"`
+	// n_majority over n_predicted_as_majority.
+	Precision float64 `protobuf:"fixed64,7,opt,name=precision,proto3" json:"precision,omitempty"`
+	// Their harmonic mean.
+	F1            float64 `protobuf:"fixed64,8,opt,name=f1,proto3" json:"f1,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TaxonPurity) Reset() {
+	*x = TaxonPurity{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TaxonPurity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TaxonPurity) ProtoMessage() {}
+
+func (x *TaxonPurity) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TaxonPurity.ProtoReflect.Descriptor instead.
+func (*TaxonPurity) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *TaxonPurity) GetTruth() string {
+	if x != nil {
+		return x.Truth
+	}
+	return ""
+}
+
+func (x *TaxonPurity) GetMajorityPred() string {
+	if x != nil {
+		return x.MajorityPred
+	}
+	return ""
+}
+
+func (x *TaxonPurity) GetNTrue() uint64 {
+	if x != nil {
+		return x.NTrue
+	}
+	return 0
+}
+
+func (x *TaxonPurity) GetNMajority() uint64 {
+	if x != nil {
+		return x.NMajority
+	}
+	return 0
+}
+
+func (x *TaxonPurity) GetNPredictedAsMajority() uint64 {
+	if x != nil {
+		return x.NPredictedAsMajority
+	}
+	return 0
+}
+
+func (x *TaxonPurity) GetRecall() float64 {
+	if x != nil {
+		return x.Recall
+	}
+	return 0
+}
+
+func (x *TaxonPurity) GetPrecision() float64 {
+	if x != nil {
+		return x.Precision
+	}
+	return 0
+}
+
+func (x *TaxonPurity) GetF1() float64 {
+	if x != nil {
+		return x.F1
+	}
+	return 0
+}
+
+// AnnotatorScores has the columns of quality_scores.csv. If no read has a truth,
+// only the first three are set: a score that is absent is not 0.
+type AnnotatorScores struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tool, "consensus" or "SAMOVAR".
+	Annotator string `protobuf:"bytes,1,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// Reads with a truth, or all reads if none has one.
+	NReads uint64 `protobuf:"varint,2,opt,name=n_reads,json=nReads,proto3" json:"n_reads,omitempty"`
+	// True taxa, or the taxa called if no read has a truth.
+	NTaxa uint64 `protobuf:"varint,3,opt,name=n_taxa,json=nTaxa,proto3" json:"n_taxa,omitempty"`
+	// The share of reads called right.
+	Accuracy *float64 `protobuf:"fixed64,4,opt,name=accuracy,proto3,oneof" json:"accuracy,omitempty"`
+	// Mean precision over the true taxa, and over "0" and "other" where they are called.
+	PrecisionMacro *float64 `protobuf:"fixed64,5,opt,name=precision_macro,json=precisionMacro,proto3,oneof" json:"precision_macro,omitempty"`
+	// Mean recall over the same classes.
+	RecallMacro *float64 `protobuf:"fixed64,6,opt,name=recall_macro,json=recallMacro,proto3,oneof" json:"recall_macro,omitempty"`
+	// Equals accuracy, since each read has one label.
+	F1Micro *float64 `protobuf:"fixed64,7,opt,name=f1_micro,json=f1Micro,proto3,oneof" json:"f1_micro,omitempty"`
+	// Mean F1 over the same classes.
+	F1Macro *float64 `protobuf:"fixed64,8,opt,name=f1_macro,json=f1Macro,proto3,oneof" json:"f1_macro,omitempty"`
+	// Mean F1 over the true taxa, weighted by their reads.
+	F1Weighted *float64 `protobuf:"fixed64,9,opt,name=f1_weighted,json=f1Weighted,proto3,oneof" json:"f1_weighted,omitempty"`
+	// SamovaR's "F1 (current)", which equals accuracy.
+	F1 *float64 `protobuf:"fixed64,10,opt,name=f1,proto3,oneof" json:"f1,omitempty"`
+	// R² of called against true reads for each true taxon. It can be negative.
+	R2 *float64 `protobuf:"fixed64,11,opt,name=r2,proto3,oneof" json:"r2,omitempty"`
+	// The share of reads that got their true taxon's majority call.
+	AccuracyPurity *float64 `protobuf:"fixed64,12,opt,name=accuracy_purity,json=accuracyPurity,proto3,oneof" json:"accuracy_purity,omitempty"`
+	// Mean of the purity rows' f1, weighted by reads.
+	F1Purity *float64 `protobuf:"fixed64,13,opt,name=f1_purity,json=f1Purity,proto3,oneof" json:"f1_purity,omitempty"`
+	// Mean true-positive rate over the true taxa.
+	Tpr *float64 `protobuf:"fixed64,14,opt,name=tpr,proto3,oneof" json:"tpr,omitempty"`
+	// Mean true-negative rate over the true taxa.
+	Tnr *float64 `protobuf:"fixed64,15,opt,name=tnr,proto3,oneof" json:"tnr,omitempty"`
+	// Mean false-positive rate over the true taxa.
+	Fpr *float64 `protobuf:"fixed64,16,opt,name=fpr,proto3,oneof" json:"fpr,omitempty"`
+	// Mean false-negative rate over the true taxa.
+	Fnr *float64 `protobuf:"fixed64,17,opt,name=fnr,proto3,oneof" json:"fnr,omitempty"`
+	// 100 times tnr.
+	TnPct *float64 `protobuf:"fixed64,18,opt,name=tn_pct,json=tnPct,proto3,oneof" json:"tn_pct,omitempty"`
+	// 100 times fnr.
+	FnPct *float64 `protobuf:"fixed64,19,opt,name=fn_pct,json=fnPct,proto3,oneof" json:"fn_pct,omitempty"`
+	// 100 times fpr.
+	FpPct *float64 `protobuf:"fixed64,20,opt,name=fp_pct,json=fpPct,proto3,oneof" json:"fp_pct,omitempty"`
+	// 100 times tpr.
+	TpPct *float64 `protobuf:"fixed64,21,opt,name=tp_pct,json=tpPct,proto3,oneof" json:"tp_pct,omitempty"`
+	// True taxa that were called.
+	OpalTp *uint64 `protobuf:"varint,22,opt,name=opal_tp,json=opalTp,proto3,oneof" json:"opal_tp,omitempty"`
+	// Called taxa that are not true: always 0, as such calls count as "other".
+	OpalFp *uint64 `protobuf:"varint,23,opt,name=opal_fp,json=opalFp,proto3,oneof" json:"opal_fp,omitempty"`
+	// True taxa that were never called.
+	OpalFn *uint64 `protobuf:"varint,24,opt,name=opal_fn,json=opalFn,proto3,oneof" json:"opal_fn,omitempty"`
+	// opal_tp over the true taxa.
+	Completeness *float64 `protobuf:"fixed64,25,opt,name=completeness,proto3,oneof" json:"completeness,omitempty"`
+	// opal_tp over opal_tp plus opal_fp.
+	OpalPurity *float64 `protobuf:"fixed64,26,opt,name=opal_purity,json=opalPurity,proto3,oneof" json:"opal_purity,omitempty"`
+	// The harmonic mean of those two.
+	OpalF1 *float64 `protobuf:"fixed64,27,opt,name=opal_f1,json=opalF1,proto3,oneof" json:"opal_f1,omitempty"`
+	// opal_tp over the sum of the three counts.
+	Jaccard *float64 `protobuf:"fixed64,28,opt,name=jaccard,proto3,oneof" json:"jaccard,omitempty"`
+	// The distance between the true and the called shares of the true taxa, from 0 to 2.
+	L1Norm *float64 `protobuf:"fixed64,29,opt,name=l1_norm,json=l1Norm,proto3,oneof" json:"l1_norm,omitempty"`
+	// The Bray-Curtis distance between those shares, from 0 to 1.
+	BrayCurtis    *float64 `protobuf:"fixed64,30,opt,name=bray_curtis,json=brayCurtis,proto3,oneof" json:"bray_curtis,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnnotatorScores) Reset() {
+	*x = AnnotatorScores{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnnotatorScores) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnnotatorScores) ProtoMessage() {}
+
+func (x *AnnotatorScores) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnnotatorScores.ProtoReflect.Descriptor instead.
+func (*AnnotatorScores) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *AnnotatorScores) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *AnnotatorScores) GetNReads() uint64 {
+	if x != nil {
+		return x.NReads
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetNTaxa() uint64 {
+	if x != nil {
+		return x.NTaxa
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetAccuracy() float64 {
+	if x != nil && x.Accuracy != nil {
+		return *x.Accuracy
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetPrecisionMacro() float64 {
+	if x != nil && x.PrecisionMacro != nil {
+		return *x.PrecisionMacro
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetRecallMacro() float64 {
+	if x != nil && x.RecallMacro != nil {
+		return *x.RecallMacro
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetF1Micro() float64 {
+	if x != nil && x.F1Micro != nil {
+		return *x.F1Micro
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetF1Macro() float64 {
+	if x != nil && x.F1Macro != nil {
+		return *x.F1Macro
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetF1Weighted() float64 {
+	if x != nil && x.F1Weighted != nil {
+		return *x.F1Weighted
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetF1() float64 {
+	if x != nil && x.F1 != nil {
+		return *x.F1
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetR2() float64 {
+	if x != nil && x.R2 != nil {
+		return *x.R2
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetAccuracyPurity() float64 {
+	if x != nil && x.AccuracyPurity != nil {
+		return *x.AccuracyPurity
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetF1Purity() float64 {
+	if x != nil && x.F1Purity != nil {
+		return *x.F1Purity
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetTpr() float64 {
+	if x != nil && x.Tpr != nil {
+		return *x.Tpr
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetTnr() float64 {
+	if x != nil && x.Tnr != nil {
+		return *x.Tnr
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetFpr() float64 {
+	if x != nil && x.Fpr != nil {
+		return *x.Fpr
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetFnr() float64 {
+	if x != nil && x.Fnr != nil {
+		return *x.Fnr
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetTnPct() float64 {
+	if x != nil && x.TnPct != nil {
+		return *x.TnPct
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetFnPct() float64 {
+	if x != nil && x.FnPct != nil {
+		return *x.FnPct
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetFpPct() float64 {
+	if x != nil && x.FpPct != nil {
+		return *x.FpPct
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetTpPct() float64 {
+	if x != nil && x.TpPct != nil {
+		return *x.TpPct
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetOpalTp() uint64 {
+	if x != nil && x.OpalTp != nil {
+		return *x.OpalTp
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetOpalFp() uint64 {
+	if x != nil && x.OpalFp != nil {
+		return *x.OpalFp
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetOpalFn() uint64 {
+	if x != nil && x.OpalFn != nil {
+		return *x.OpalFn
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetCompleteness() float64 {
+	if x != nil && x.Completeness != nil {
+		return *x.Completeness
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetOpalPurity() float64 {
+	if x != nil && x.OpalPurity != nil {
+		return *x.OpalPurity
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetOpalF1() float64 {
+	if x != nil && x.OpalF1 != nil {
+		return *x.OpalF1
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetJaccard() float64 {
+	if x != nil && x.Jaccard != nil {
+		return *x.Jaccard
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetL1Norm() float64 {
+	if x != nil && x.L1Norm != nil {
+		return *x.L1Norm
+	}
+	return 0
+}
+
+func (x *AnnotatorScores) GetBrayCurtis() float64 {
+	if x != nil && x.BrayCurtis != nil {
+		return *x.BrayCurtis
+	}
+	return 0
+}
 
 var File_truthscore_v1_annotations_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\n" +
-	"\x1ftruthscore/v1/annotations.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"F\n" +
+	"\x1ftruthscore/v1/annotations.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\xdb\x01\n" +
 	"\x17ScoreAnnotationsRequest\x12+\n" +
-	"\x06inputs\x18\x01 \x03(\v2\x13.truthscore.v1.FileR\x06inputs\"X\n" +
+	"\x06inputs\x18\x01 \x03(\v2\x13.truthscore.v1.FileR\x06inputs\x12\x14\n" +
+	"\x05table\x18\x02 \x01(\tR\x05table\x12\x12\n" +
+	"\x04rank\x18\x03 \x01(\tR\x04rank\x12-\n" +
+	"\ataxdump\x18\x04 \x03(\v2\x13.truthscore.v1.FileR\ataxdump\x12\x19\n" +
+	"\bround_id\x18\x05 \x01(\tR\aroundId\x12\x1f\n" +
+	"\vscores_only\x18\x06 \x01(\bR\n" +
+	"scoresOnly\"\xa1\x03\n" +
 	"\x18ScoreAnnotationsResponse\x123\n" +
-	"\x05round\x18\x01 \x01(\v2\x1b.truthscore.v1.RoundVersionH\x00R\x05roundB\a\n" +
-	"\x05eventBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
+	"\x05round\x18\x01 \x01(\v2\x1b.truthscore.v1.RoundVersionH\x00R\x05round\x129\n" +
+	"\bprogress\x18\x02 \x01(\v2\x1b.truthscore.v1.ReadProgressH\x00R\bprogress\x12<\n" +
+	"\asummary\x18\x03 \x01(\v2 .truthscore.v1.AnnotationSummaryH\x00R\asummary\x12)\n" +
+	"\x04taxa\x18\x04 \x01(\v2\x13.truthscore.v1.TaxaH\x00R\x04taxa\x128\n" +
+	"\tconfusion\x18\x05 \x01(\v2\x18.truthscore.v1.ConfusionH\x00R\tconfusion\x12/\n" +
+	"\x06purity\x18\x06 \x01(\v2\x15.truthscore.v1.PurityH\x00R\x06purity\x128\n" +
+	"\x06scores\x18\a \x01(\v2\x1e.truthscore.v1.AnnotatorScoresH\x00R\x06scoresB\a\n" +
+	"\x05event\"N\n" +
+	"\fReadProgress\x12\x1d\n" +
+	"\n" +
+	"bytes_done\x18\x01 \x01(\x03R\tbytesDone\x12\x1f\n" +
+	"\vbytes_total\x18\x02 \x01(\x03R\n" +
+	"bytesTotal\"\xfd\x04\n" +
+	"\x11AnnotationSummary\x12\x12\n" +
+	"\x04rank\x18\x01 \x01(\tR\x04rank\x127\n" +
+	"\btaxonomy\x18\x02 \x01(\v2\x1b.truthscore.v1.TaxonomyInfoR\btaxonomy\x12\x1f\n" +
+	"\vraw_outputs\x18\x03 \x01(\bR\n" +
+	"rawOutputs\x12!\n" +
+	"\ffiles_scored\x18\x04 \x01(\x03R\vfilesScored\x12?\n" +
+	"\rskipped_files\x18\x05 \x03(\v2\x1a.truthscore.v1.SkippedFileR\fskippedFiles\x12\x1b\n" +
+	"\trows_read\x18\x06 \x01(\x04R\browsRead\x12&\n" +
+	"\x0frows_with_truth\x18\a \x01(\x04R\rrowsWithTruth\x12:\n" +
+	"\vunknown_ids\x18\b \x01(\v2\x19.truthscore.v1.TaxidCountR\n" +
+	"unknownIds\x128\n" +
+	"\n" +
+	"merged_ids\x18\t \x01(\v2\x19.truthscore.v1.TaxidCountR\tmergedIds\x12?\n" +
+	"\x0eabove_rank_ids\x18\n" +
+	" \x01(\v2\x19.truthscore.v1.TaxidCountR\faboveRankIds\x12)\n" +
+	"\x10equal_abundances\x18\v \x01(\bR\x0fequalAbundances\x12\x1f\n" +
+	"\vshort_lines\x18\f \x01(\x04R\n" +
+	"shortLines\x12%\n" +
+	"\x0erepeated_reads\x18\r \x01(\x04R\rrepeatedReads\x12'\n" +
+	"\x0fproduct_version\x18\x0e \x01(\tR\x0eproductVersion\"q\n" +
+	"\fTaxonomyInfo\x12\x16\n" +
+	"\x06source\x18\x01 \x01(\tR\x06source\x12\x14\n" +
+	"\x05files\x18\x02 \x03(\tR\x05files\x12\x14\n" +
+	"\x05nodes\x18\x03 \x01(\x03R\x05nodes\x12\x1d\n" +
+	"\n" +
+	"merged_ids\x18\x04 \x01(\x03R\tmergedIds\"9\n" +
+	"\vSkippedFile\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\">\n" +
+	"\n" +
+	"TaxidCount\x12\x14\n" +
+	"\x05count\x18\x01 \x01(\x03R\x05count\x12\x1a\n" +
+	"\bexamples\x18\x02 \x03(\tR\bexamples\"0\n" +
+	"\x04Taxa\x12(\n" +
+	"\x04taxa\x18\x01 \x03(\v2\x14.truthscore.v1.TaxonR\x04taxa\"1\n" +
+	"\x05Taxon\x12\x14\n" +
+	"\x05label\x18\x01 \x01(\tR\x05label\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"]\n" +
+	"\tConfusion\x12\x1c\n" +
+	"\tannotator\x18\x01 \x01(\tR\tannotator\x122\n" +
+	"\x05cells\x18\x02 \x03(\v2\x1c.truthscore.v1.ConfusionCellR\x05cells\"O\n" +
+	"\rConfusionCell\x12\x14\n" +
+	"\x05truth\x18\x01 \x01(\tR\x05truth\x12\x12\n" +
+	"\x04call\x18\x02 \x01(\tR\x04call\x12\x14\n" +
+	"\x05reads\x18\x03 \x01(\x04R\x05reads\"V\n" +
+	"\x06Purity\x12\x1c\n" +
+	"\tannotator\x18\x01 \x01(\tR\tannotator\x12.\n" +
+	"\x04taxa\x18\x02 \x03(\v2\x1a.truthscore.v1.TaxonPurityR\x04taxa\"\xfb\x01\n" +
+	"\vTaxonPurity\x12\x14\n" +
+	"\x05truth\x18\x01 \x01(\tR\x05truth\x12#\n" +
+	"\rmajority_pred\x18\x02 \x01(\tR\fmajorityPred\x12\x15\n" +
+	"\x06n_true\x18\x03 \x01(\x04R\x05nTrue\x12\x1d\n" +
+	"\n" +
+	"n_majority\x18\x04 \x01(\x04R\tnMajority\x125\n" +
+	"\x17n_predicted_as_majority\x18\x05 \x01(\x04R\x14nPredictedAsMajority\x12\x16\n" +
+	"\x06recall\x18\x06 \x01(\x01R\x06recall\x12\x1c\n" +
+	"\tprecision\x18\a \x01(\x01R\tprecision\x12\x0e\n" +
+	"\x02f1\x18\b \x01(\x01R\x02f1\"\xfd\t\n" +
+	"\x0fAnnotatorScores\x12\x1c\n" +
+	"\tannotator\x18\x01 \x01(\tR\tannotator\x12\x17\n" +
+	"\an_reads\x18\x02 \x01(\x04R\x06nReads\x12\x15\n" +
+	"\x06n_taxa\x18\x03 \x01(\x04R\x05nTaxa\x12\x1f\n" +
+	"\baccuracy\x18\x04 \x01(\x01H\x00R\baccuracy\x88\x01\x01\x12,\n" +
+	"\x0fprecision_macro\x18\x05 \x01(\x01H\x01R\x0eprecisionMacro\x88\x01\x01\x12&\n" +
+	"\frecall_macro\x18\x06 \x01(\x01H\x02R\vrecallMacro\x88\x01\x01\x12\x1e\n" +
+	"\bf1_micro\x18\a \x01(\x01H\x03R\af1Micro\x88\x01\x01\x12\x1e\n" +
+	"\bf1_macro\x18\b \x01(\x01H\x04R\af1Macro\x88\x01\x01\x12$\n" +
+	"\vf1_weighted\x18\t \x01(\x01H\x05R\n" +
+	"f1Weighted\x88\x01\x01\x12\x13\n" +
+	"\x02f1\x18\n" +
+	" \x01(\x01H\x06R\x02f1\x88\x01\x01\x12\x13\n" +
+	"\x02r2\x18\v \x01(\x01H\aR\x02r2\x88\x01\x01\x12,\n" +
+	"\x0faccuracy_purity\x18\f \x01(\x01H\bR\x0eaccuracyPurity\x88\x01\x01\x12 \n" +
+	"\tf1_purity\x18\r \x01(\x01H\tR\bf1Purity\x88\x01\x01\x12\x15\n" +
+	"\x03tpr\x18\x0e \x01(\x01H\n" +
+	"R\x03tpr\x88\x01\x01\x12\x15\n" +
+	"\x03tnr\x18\x0f \x01(\x01H\vR\x03tnr\x88\x01\x01\x12\x15\n" +
+	"\x03fpr\x18\x10 \x01(\x01H\fR\x03fpr\x88\x01\x01\x12\x15\n" +
+	"\x03fnr\x18\x11 \x01(\x01H\rR\x03fnr\x88\x01\x01\x12\x1a\n" +
+	"\x06tn_pct\x18\x12 \x01(\x01H\x0eR\x05tnPct\x88\x01\x01\x12\x1a\n" +
+	"\x06fn_pct\x18\x13 \x01(\x01H\x0fR\x05fnPct\x88\x01\x01\x12\x1a\n" +
+	"\x06fp_pct\x18\x14 \x01(\x01H\x10R\x05fpPct\x88\x01\x01\x12\x1a\n" +
+	"\x06tp_pct\x18\x15 \x01(\x01H\x11R\x05tpPct\x88\x01\x01\x12\x1c\n" +
+	"\aopal_tp\x18\x16 \x01(\x04H\x12R\x06opalTp\x88\x01\x01\x12\x1c\n" +
+	"\aopal_fp\x18\x17 \x01(\x04H\x13R\x06opalFp\x88\x01\x01\x12\x1c\n" +
+	"\aopal_fn\x18\x18 \x01(\x04H\x14R\x06opalFn\x88\x01\x01\x12'\n" +
+	"\fcompleteness\x18\x19 \x01(\x01H\x15R\fcompleteness\x88\x01\x01\x12$\n" +
+	"\vopal_purity\x18\x1a \x01(\x01H\x16R\n" +
+	"opalPurity\x88\x01\x01\x12\x1c\n" +
+	"\aopal_f1\x18\x1b \x01(\x01H\x17R\x06opalF1\x88\x01\x01\x12\x1d\n" +
+	"\ajaccard\x18\x1c \x01(\x01H\x18R\ajaccard\x88\x01\x01\x12\x1c\n" +
+	"\al1_norm\x18\x1d \x01(\x01H\x19R\x06l1Norm\x88\x01\x01\x12$\n" +
+	"\vbray_curtis\x18\x1e \x01(\x01H\x1aR\n" +
+	"brayCurtis\x88\x01\x01B\v\n" +
+	"\t_accuracyB\x12\n" +
+	"\x10_precision_macroB\x0f\n" +
+	"\r_recall_macroB\v\n" +
+	"\t_f1_microB\v\n" +
+	"\t_f1_macroB\x0e\n" +
+	"\f_f1_weightedB\x05\n" +
+	"\x03_f1B\x05\n" +
+	"\x03_r2B\x12\n" +
+	"\x10_accuracy_purityB\f\n" +
+	"\n" +
+	"_f1_purityB\x06\n" +
+	"\x04_tprB\x06\n" +
+	"\x04_tnrB\x06\n" +
+	"\x04_fprB\x06\n" +
+	"\x04_fnrB\t\n" +
+	"\a_tn_pctB\t\n" +
+	"\a_fn_pctB\t\n" +
+	"\a_fp_pctB\t\n" +
+	"\a_tp_pctB\n" +
+	"\n" +
+	"\b_opal_tpB\n" +
+	"\n" +
+	"\b_opal_fpB\n" +
+	"\n" +
+	"\b_opal_fnB\x0f\n" +
+	"\r_completenessB\x0e\n" +
+	"\f_opal_purityB\n" +
+	"\n" +
+	"\b_opal_f1B\n" +
+	"\n" +
+	"\b_jaccardB\n" +
+	"\n" +
+	"\b_l1_normB\x0e\n" +
+	"\f_bray_curtisBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
 
 var (
 	file_truthscore_v1_annotations_proto_rawDescOnce sync.Once
@@ -160,21 +1554,48 @@ func file_truthscore_v1_annotations_proto_rawDescGZIP() []byte {
 	return file_truthscore_v1_annotations_proto_rawDescData
 }
 
-var file_truthscore_v1_annotations_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_truthscore_v1_annotations_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_truthscore_v1_annotations_proto_goTypes = []any{
 	(*ScoreAnnotationsRequest)(nil),  // 0: truthscore.v1.ScoreAnnotationsRequest
 	(*ScoreAnnotationsResponse)(nil), // 1: truthscore.v1.ScoreAnnotationsResponse
-	(*File)(nil),                     // 2: truthscore.v1.File
-	(*RoundVersion)(nil),             // 3: truthscore.v1.RoundVersion
+	(*ReadProgress)(nil),             // 2: truthscore.v1.ReadProgress
+	(*AnnotationSummary)(nil),        // 3: truthscore.v1.AnnotationSummary
+	(*TaxonomyInfo)(nil),             // 4: truthscore.v1.TaxonomyInfo
+	(*SkippedFile)(nil),              // 5: truthscore.v1.SkippedFile
+	(*TaxidCount)(nil),               // 6: truthscore.v1.TaxidCount
+	(*Taxa)(nil),                     // 7: truthscore.v1.Taxa
+	(*Taxon)(nil),                    // 8: truthscore.v1.Taxon
+	(*Confusion)(nil),                // 9: truthscore.v1.Confusion
+	(*ConfusionCell)(nil),            // 10: truthscore.v1.ConfusionCell
+	(*Purity)(nil),                   // 11: truthscore.v1.Purity
+	(*TaxonPurity)(nil),              // 12: truthscore.v1.TaxonPurity
+	(*AnnotatorScores)(nil),          // 13: truthscore.v1.AnnotatorScores
+	(*File)(nil),                     // 14: truthscore.v1.File
+	(*RoundVersion)(nil),             // 15: truthscore.v1.RoundVersion
 }
 var file_truthscore_v1_annotations_proto_depIdxs = []int32{
-	2, // 0: truthscore.v1.ScoreAnnotationsRequest.inputs:type_name -> truthscore.v1.File
-	3, // 1: truthscore.v1.ScoreAnnotationsResponse.round:type_name -> truthscore.v1.RoundVersion
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	14, // 0: truthscore.v1.ScoreAnnotationsRequest.inputs:type_name -> truthscore.v1.File
+	14, // 1: truthscore.v1.ScoreAnnotationsRequest.taxdump:type_name -> truthscore.v1.File
+	15, // 2: truthscore.v1.ScoreAnnotationsResponse.round:type_name -> truthscore.v1.RoundVersion
+	2,  // 3: truthscore.v1.ScoreAnnotationsResponse.progress:type_name -> truthscore.v1.ReadProgress
+	3,  // 4: truthscore.v1.ScoreAnnotationsResponse.summary:type_name -> truthscore.v1.AnnotationSummary
+	7,  // 5: truthscore.v1.ScoreAnnotationsResponse.taxa:type_name -> truthscore.v1.Taxa
+	9,  // 6: truthscore.v1.ScoreAnnotationsResponse.confusion:type_name -> truthscore.v1.Confusion
+	11, // 7: truthscore.v1.ScoreAnnotationsResponse.purity:type_name -> truthscore.v1.Purity
+	13, // 8: truthscore.v1.ScoreAnnotationsResponse.scores:type_name -> truthscore.v1.AnnotatorScores
+	4,  // 9: truthscore.v1.AnnotationSummary.taxonomy:type_name -> truthscore.v1.TaxonomyInfo
+	5,  // 10: truthscore.v1.AnnotationSummary.skipped_files:type_name -> truthscore.v1.SkippedFile
+	6,  // 11: truthscore.v1.AnnotationSummary.unknown_ids:type_name -> truthscore.v1.TaxidCount
+	6,  // 12: truthscore.v1.AnnotationSummary.merged_ids:type_name -> truthscore.v1.TaxidCount
+	6,  // 13: truthscore.v1.AnnotationSummary.above_rank_ids:type_name -> truthscore.v1.TaxidCount
+	8,  // 14: truthscore.v1.Taxa.taxa:type_name -> truthscore.v1.Taxon
+	10, // 15: truthscore.v1.Confusion.cells:type_name -> truthscore.v1.ConfusionCell
+	12, // 16: truthscore.v1.Purity.taxa:type_name -> truthscore.v1.TaxonPurity
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_truthscore_v1_annotations_proto_init() }
@@ -186,14 +1607,21 @@ func file_truthscore_v1_annotations_proto_init() {
 	file_truthscore_v1_round_proto_init()
 	file_truthscore_v1_annotations_proto_msgTypes[1].OneofWrappers = []any{
 		(*ScoreAnnotationsResponse_Round)(nil),
+		(*ScoreAnnotationsResponse_Progress)(nil),
+		(*ScoreAnnotationsResponse_Summary)(nil),
+		(*ScoreAnnotationsResponse_Taxa)(nil),
+		(*ScoreAnnotationsResponse_Confusion)(nil),
+		(*ScoreAnnotationsResponse_Purity)(nil),
+		(*ScoreAnnotationsResponse_Scores)(nil),
 	}
+	file_truthscore_v1_annotations_proto_msgTypes[13].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_truthscore_v1_annotations_proto_rawDesc), len(file_truthscore_v1_annotations_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

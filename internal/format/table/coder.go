@@ -1,0 +1,86 @@
+package table
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/truthscore/truthscore/internal/intmap"
+	"github.com/truthscore/truthscore/internal/taxon"
+)
+
+const (
+	wordBytes = 8
+	// maxCached bounds a Coder's memory; rarer cells go to the codebook each time.
+	maxCached = 1 << 18
+)
+
+var errHeading = errors.New("a second header, with other columns than the first")
+
+// groupedDigits matches "9,606" and "1.234.567". It could be one taxid, a list
+// of them or a fraction, and at a rank would silently become its first group.
+var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[1-9][0-9]{0,2}([,. '\x{a0}\x{202f}\x{2019}][0-9]{3})+([.,][0-9]{1,2})?$`)
+})
+
+// Coder is one goroutine's cache in front of a codebook.
+type Coder struct {
+	book  *taxon.Codebook
+	short *intmap.Map // cells under a word long, as every NCBI taxid is
+	long  map[string]taxon.Code
+}
+
+// NewCoder returns an empty Coder.
+func NewCoder(book *taxon.Codebook) *Coder {
+	return &Coder{book: book, short: intmap.New(), long: map[string]taxon.Code{}}
+}
+
+// shortKey packs the first n bytes of a word, and their number, into a key.
+func shortKey(word uint64, n int) uint64 {
+	mark := uint64(1) << (n * 8 & 63)
+	return word&(mark-1) | mark
+}
+
+// Code returns the code of a cell.
+func (c *Coder) Code(cell []byte) (taxon.Code, error) {
+	if len(cell) >= wordBytes {
+		code, ok := c.long[string(cell)]
+		if ok {
+			return code, nil
+		}
+		text := string(cell)
+		code, err := c.lookUp(text)
+		if err == nil && len(c.long) < maxCached {
+			c.long[text] = code
+		}
+		return code, err
+	}
+	if cap(cell) < wordBytes {
+		cell = append(make([]byte, 0, wordBytes), cell...)
+	}
+	key := shortKey(binary.LittleEndian.Uint64(cell[:wordBytes]), len(cell))
+	if code := c.short.Find(key); code != nil {
+		return taxon.Code(*code), nil //nolint:gosec // stored below
+	}
+	code, err := c.lookUp(string(cell))
+	if err == nil && c.short.Len() < maxCached {
+		c.short.Add(key, uint64(code))
+	}
+	return code, err
+}
+
+// lookUp refuses cells that would pass for a taxon but are a slip in the file.
+func (c *Coder) lookUp(cell string) (taxon.Code, error) {
+	text := strings.TrimSpace(cell)
+	if strings.EqualFold(text, TruthHeading) || strings.TrimLeft(annotatorIn(text), "0123456789") != "" {
+		return 0, errHeading
+	}
+	// "562.000" is a whole number, as a program that prints floats writes it.
+	if strings.ContainsAny(text, ",. '\u00a0\u202f\u2019") && strings.TrimLeft(text, "0123456789") != ".000" && groupedDigits().MatchString(text) {
+		return 0, fmt.Errorf("%q looks like a taxid with thousands separators; save the column as plain numbers", text)
+	}
+	return c.book.Code(cell)
+}

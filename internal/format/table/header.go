@@ -1,0 +1,221 @@
+// Package table reads SamovaR's annotation tables: a header, then a row for each
+// read, with its true taxid under "true" and each annotator's call under
+// "taxID_<tool>" or "taxID_<tool>_<n>".
+//
+// Fields are separated by commas, tabs or semicolons, and may be quoted. Rows
+// above the header, empty rows, repeats of the header, trailing separators and
+// R's row names are passed over. Any other row must be as wide as the header.
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/blocks"
+	"github.com/truthscore/truthscore/internal/taxon"
+)
+
+const (
+	// MaxColumns is as many as a spreadsheet has.
+	MaxColumns = 16384
+	// MaxNameBytes bounds an annotator's name, which becomes part of file names.
+	MaxNameBytes = 200
+	// TruthHeading heads the column of true taxids, in any case: Excel makes it TRUE.
+	TruthHeading = "true"
+	// AnnotatorPrefix starts an annotator's heading, in any case.
+	AnnotatorPrefix = "taxID_"
+
+	maxTitleLines = 100
+)
+
+var errTooWide = fault.New(fault.LimitExceeded, "more than %d columns", MaxColumns)
+
+// Column is one column of a table.
+type Column struct {
+	// Heading is trimmed, and empty for an unnamed column.
+	Heading string
+	// Annotator names whose calls the column holds, if anyone's.
+	Annotator string
+}
+
+// IsTruth reports whether the column holds the true taxids.
+func (c Column) IsTruth() bool { return strings.EqualFold(c.Heading, TruthHeading) }
+
+// HoldsLabels reports whether the column is scored.
+func (c Column) HoldsLabels() bool { return c.Annotator != "" || c.IsTruth() }
+
+// Table is an opened table whose header has been read. Its rows can be read once.
+type Table struct {
+	// Columns are in the file's order.
+	Columns []Column
+	// Empty tells that the file has no rows, and perhaps no header either.
+	Empty bool
+
+	text  *blocks.Reader
+	sep   separator
+	named int // columns up to the last with a heading; a row may not be shorter
+	usual int // fields in the first row
+}
+
+// Open reads a table's header. Errors call the file name.
+func Open(name string, file io.Reader) (*Table, error) {
+	text, err := blocks.Open(name, file)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{text: text}
+	head := text.Head(blocks.AtLines)
+	if text.AllInHead() && len(bytes.Trim(head, " \t\r\n,;\"")) == 0 {
+		t.Empty = true
+		return t, nil
+	}
+	start := 0
+	for line := 1; line <= maxTitleLines && start < len(head); line++ {
+		if length := t.tryHeader(head[start:]); length > 0 {
+			text.Skip(start + length)
+			if err := cmp.Or(t.checkColumns(), t.measureRows()); err != nil {
+				return nil, fault.Locate(name, line, err)
+			}
+			return t, nil
+		}
+		start += bytes.IndexByte(head[start:], '\n') + 1
+	}
+	return nil, fault.At(name, 1, "no header with a column %q or %q, between commas, tabs or semicolons", TruthHeading, AnnotatorPrefix+"<tool>")
+}
+
+// tryHeader takes the row that text starts with as the header, if a separator
+// finds label columns in it, and returns its length.
+func (t *Table) tryHeader(text []byte) (length int) {
+	most := 0
+	for _, sep := range []separator{',', '\t', ';'} {
+		fields, n, err := sep.split(text, nil)
+		if err != nil {
+			continue
+		}
+		columns := columnsOf(fields)
+		found := 0
+		for _, c := range columns {
+			if c.HoldsLabels() {
+				found++
+			}
+		}
+		if found > most || found == most && found > 0 && len(columns) > len(t.Columns) {
+			most, length = found, n
+			t.Columns, t.sep, t.named = columns, sep, filled(fields)
+		}
+	}
+	return length
+}
+
+func columnsOf(fields [][]byte) []Column {
+	headings := make([]string, len(fields))
+	for i, field := range fields {
+		headings[i] = strings.TrimSpace(string(field))
+	}
+	return NameColumns(headings)
+}
+
+// NameColumns finds the annotators among headings. A tool's number is left out of
+// its name, unless the tool is there twice.
+func NameColumns(headings []string) []Column {
+	columns := make([]Column, len(headings))
+	uses := map[string]int{}
+	for i, heading := range headings {
+		columns[i] = Column{Heading: heading, Annotator: annotatorIn(heading)}
+		uses[TrimNumber(columns[i].Annotator)]++
+	}
+	for i, c := range columns {
+		if tool := TrimNumber(c.Annotator); uses[tool] == 1 {
+			columns[i].Annotator = taxon.AnnotatorName(tool)
+		} else {
+			columns[i].Annotator = taxon.AnnotatorName(c.Annotator)
+		}
+	}
+	return columns
+}
+
+// annotatorIn returns what follows the prefix of an annotator's heading.
+func annotatorIn(heading string) string {
+	n := len(AnnotatorPrefix)
+	if len(heading) <= n || !strings.EqualFold(heading[:n], AnnotatorPrefix) {
+		return ""
+	}
+	if lower := strings.ToLower(heading); strings.Contains(lower, "confidence") || strings.HasSuffix(lower, "_conf") {
+		return ""
+	}
+	return heading[n:]
+}
+
+// TrimNumber removes a final "_<n>" from a name.
+func TrimNumber(name string) string {
+	rest := strings.TrimRight(name, "0123456789")
+	if len(rest) < len(name) && len(rest) > 1 && strings.HasSuffix(rest, "_") {
+		return rest[:len(rest)-1]
+	}
+	return name
+}
+
+func (t *Table) checkColumns() error {
+	seen := map[string]bool{}
+	for _, c := range t.Columns {
+		switch {
+		case !c.HoldsLabels():
+			continue
+		case len(c.Annotator) > MaxNameBytes:
+			return fault.New(fault.LimitExceeded, "an annotator's name is longer than %d bytes", MaxNameBytes)
+		case t.named == 1 && strings.ContainsAny(c.Heading, " |"):
+			return errors.New("the header is one column; separate columns with commas, tabs or semicolons")
+		case seen[c.Annotator]:
+			return errors.New("two columns are headed " + strconv.Quote(c.Heading))
+		}
+		seen[c.Annotator] = true
+	}
+	return nil
+}
+
+// measureRows looks at the first rows for R's row names, which make each row one
+// field longer than the header. A trailing separator does too, but leaves that
+// field blank.
+func (t *Table) measureRows() error {
+	var rows, longer, overflowing, numbered int
+	var fields [][]byte
+	head := t.text.Head(t.sep.wholeRows)
+	for len(head) > 0 {
+		var length int
+		var err error
+		if fields, length, err = t.sep.split(head, fields[:0]); err != nil {
+			break // reading the rows reports it, with its line
+		}
+		if head = head[length:]; isFiller(fields) {
+			continue
+		}
+		if rows++; rows == 1 {
+			t.usual = len(fields)
+		}
+		if len(fields) == len(t.Columns)+1 {
+			longer++
+		}
+		if filled(fields) > len(t.Columns) {
+			overflowing++
+		}
+		if string(fields[0]) == strconv.Itoa(rows) {
+			numbered++
+		}
+	}
+	t.Empty = rows == 0 && len(head) == 0 && t.text.AllInHead()
+	switch mostLonger := 2*longer > rows; {
+	case mostLonger && overflowing > 0:
+		t.Columns = slices.Insert(t.Columns, 0, Column{})
+		t.named++
+	case mostLonger && numbered == rows:
+		return errors.New("rows have one field more than this header, and it is unclear whether they start with a row name or end in a separator; give each column a heading")
+	}
+	t.usual = max(t.named, min(t.usual, len(t.Columns)))
+	return nil
+}

@@ -1,0 +1,117 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+)
+
+var (
+	errOpenQuote  = errors.New("a quote is never closed")
+	errAfterQuote = errors.New(`text follows a closing quote; write a quote inside quotes as ""`)
+)
+
+// separator is the byte between fields. Its methods hold the quoting rules: those
+// of RFC 4180, except that spaces may surround a quoted field and, as in pandas,
+// a quote that does not start a field is plain text.
+type separator byte
+
+// split appends the fields of the row that text starts with, and returns the
+// row's length. The text must end in LF. Fields point into it, unless they hold
+// an escaped quote.
+func (sep separator) split(text []byte, fields [][]byte) ([][]byte, int, error) {
+	lineEnd := bytes.IndexByte(text, '\n')
+	for p := 0; ; p++ {
+		var field []byte
+		if open := skipSpaces(text, p); text[open] == '"' {
+			closing := closingQuote(text, open)
+			if closing < 0 {
+				return nil, 0, errOpenQuote
+			}
+			if field = text[open+1 : closing]; bytes.IndexByte(field, '"') >= 0 {
+				field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
+			}
+			if closing > lineEnd {
+				lineEnd = closing + bytes.IndexByte(text[closing:], '\n')
+			}
+			if p = skipSpaces(text, closing+1); text[p] == '\r' && p+1 == lineEnd {
+				p++
+			}
+			if p != lineEnd && text[p] != byte(sep) {
+				return nil, 0, errAfterQuote
+			}
+		} else if n := bytes.IndexByte(text[p:lineEnd], byte(sep)); n >= 0 {
+			field, p = text[p:p+n], p+n
+		} else {
+			field, p = bytes.TrimSuffix(text[p:lineEnd], []byte{'\r'}), lineEnd
+		}
+		if fields = append(fields, field); p == lineEnd {
+			return fields, lineEnd + 1, nil
+		}
+		if len(fields) == MaxColumns {
+			return nil, 0, errTooWide
+		}
+	}
+}
+
+// wholeRows returns the length of the whole rows that text starts with. A line
+// end inside quotes ends none.
+func (sep separator) wholeRows(text []byte) int {
+	whole := 0
+	for p := 0; ; p++ {
+		quote := indexFrom(text, p, '"')
+		if n := bytes.LastIndexByte(text[p:quote], '\n'); n >= 0 {
+			whole = p + n + 1
+		}
+		if p = quote; p == len(text) {
+			return whole
+		}
+		if before := bytes.TrimRight(text[whole:p], " "); len(before) == 0 || before[len(before)-1] == byte(sep) {
+			if p = closingQuote(text, p); p < 0 {
+				return whole
+			}
+		}
+	}
+}
+
+// closingQuote returns the place of the quote that closes the one at open, or -1.
+func closingQuote(text []byte, open int) int {
+	for p := open + 1; ; p += 2 {
+		if p = indexFrom(text, p, '"'); p == len(text) {
+			return -1
+		}
+		if p+1 == len(text) || text[p+1] != '"' {
+			return p
+		}
+	}
+}
+
+// indexFrom returns the place of the first c at or after p, or the text's length.
+func indexFrom(text []byte, p int, c byte) int {
+	if n := bytes.IndexByte(text[p:], c); n >= 0 {
+		return p + n
+	}
+	return len(text)
+}
+
+func skipSpaces(text []byte, p int) int {
+	for text[p] == ' ' {
+		p++
+	}
+	return p
+}
+
+func isBlank(field []byte) bool { return len(bytes.TrimSpace(field)) == 0 }
+
+// isFiller reports whether a row is empty or a comment, and so holds no read.
+func isFiller(fields [][]byte) bool {
+	return filled(fields) == 0 || filled(fields) == 1 && bytes.HasPrefix(fields[0], []byte("#"))
+}
+
+// filled returns the number of fields up to the last that is not blank.
+func filled(fields [][]byte) int {
+	n := len(fields)
+	for n > 0 && isBlank(fields[n-1]) {
+		n--
+	}
+	return n
+}
