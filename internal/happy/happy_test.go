@@ -63,15 +63,15 @@ func start(t *testing.T, config Config) *Runner {
 
 // trial is a comparison whose query is a script for the stand-in.
 type trial struct {
-	script, reference, sdf string
-	confident              bool
-	prepared               *atomic.Int32
+	script, reference, alias, sdf string
+	confident                     bool
+	prepared                      *atomic.Int32
 }
 
 // run returns the summary.
 func (c trial) run(ctx context.Context, r *Runner) (summary string, err error) {
 	err = r.Compare(ctx, Comparison{
-		ReferenceID: "id of " + c.reference, SDF: c.sdf,
+		ReferenceID: "id of " + c.reference + c.alias, SDF: c.sdf,
 		WriteReference: func(fasta, _ *os.File) error {
 			if c.prepared != nil {
 				c.prepared.Add(1)
@@ -335,6 +335,7 @@ func TestAReferenceIsPreparedOnce(t *testing.T) {
 		}
 		jobs.Wait()
 		builds = append(builds, job.succeed(t, start(t, config)))
+		builds = append(builds, trial{script: showSDF, reference: job.reference, alias: "at another path"}.succeed(t, servers[0]))
 		if len(slices.Compact(builds)) != 1 || job.prepared.Load() != 1 {
 			t.Errorf("%d FASTA files, and the SDFs %q", job.prepared.Load(), builds)
 		}

@@ -2,6 +2,10 @@ package happy
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,9 +35,7 @@ func (r *Runner) prepareReference(ctx context.Context, c Comparison) (*reference
 			return nil, fault.New(fault.HappyNoSDF, "the reference SDF is missing, or is not a folder that \"rtg format\" wrote").Because(err)
 		}
 	}
-	fasta, err := r.cache.get(ctx, "fasta", c.ReferenceID, func(j *job) error {
-		return fill(j.out(), []string{fastaName, fastaName + ".fai"}, func(f []*os.File) error { return c.WriteReference(f[0], f[1]) })
-	})
+	fasta, err := r.cache.get(ctx, "fasta", c.ReferenceID, func(j *job) error { return writeFASTA(j, c) })
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +44,11 @@ func (r *Runner) prepareReference(ctx context.Context, c Comparison) (*reference
 		ref.mounts, ref.template = append(ref.mounts, sandbox.Mount{Host: c.SDF, Inside: insideSDF}), insideSDF
 		return ref, nil
 	}
-	sdf, err := r.cache.get(ctx, "sdf", c.ReferenceID, func(j *job) error { return r.buildSDF(ctx, j, ref.mounts) })
+	var sdf *entry
+	digest, err := os.ReadFile(filepath.Join(fasta.dir, digestName))
+	if err == nil {
+		sdf, err = r.cache.get(ctx, "sdf", string(digest), func(j *job) error { return r.buildSDF(ctx, j, ref.mounts) })
+	}
 	if err != nil {
 		ref.release()
 		return nil, err
@@ -51,6 +57,24 @@ func (r *Runner) prepareReference(ctx context.Context, c Comparison) (*reference
 	ref.mounts, ref.template = append(ref.mounts, sandbox.Mount{Host: sdf.dir, Inside: insideSDF}), insideSDF+"/"+sdfName
 	ref.held = append(ref.held, sdf)
 	return ref, nil
+}
+
+// digestName is the file with the SHA-256 of the FASTA beside it. That names the
+// SDF, because one reference has many ids: as an upload, at each path, compressed.
+const digestName = "sha256"
+
+func writeFASTA(j *job, c Comparison) error {
+	return fill(j.out(), []string{fastaName, fastaName + ".fai", digestName}, func(f []*os.File) error {
+		if err := c.WriteReference(f[0], f[1]); err != nil {
+			return err
+		}
+		hash := sha256.New()
+		if _, err := io.Copy(hash, io.NewSectionReader(f[0], 0, math.MaxInt64)); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(f[2], "%x\n", hash.Sum(nil))
+		return err
+	})
 }
 
 func (r *Runner) buildSDF(ctx context.Context, j *job, fasta []sandbox.Mount) error {
