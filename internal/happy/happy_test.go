@@ -328,14 +328,14 @@ func TestAReferenceIsPreparedOnce(t *testing.T) {
 	eachLauncher(t, func(t *testing.T, config Config) {
 		servers := []*Runner{start(t, config), start(t, config)}
 		job := trial{script: showSDF, reference: "slow 0.1", prepared: new(atomic.Int32)}
-		builds := make([]string, 6)
+		builds := make([]string, 8)
 		var jobs sync.WaitGroup
-		for i := range builds {
+		for i := range 6 {
 			jobs.Go(func() { builds[i] = job.succeed(t, servers[i%2]) })
 		}
 		jobs.Wait()
-		builds = append(builds, job.succeed(t, start(t, config)))
-		builds = append(builds, trial{script: showSDF, reference: job.reference, alias: "at another path"}.succeed(t, servers[0]))
+		builds[6] = job.succeed(t, start(t, config))
+		builds[7] = trial{script: showSDF, reference: job.reference, alias: "at another path"}.succeed(t, servers[0])
 		if len(slices.Compact(builds)) != 1 || job.prepared.Load() != 1 {
 			t.Errorf("%d FASTA files, and the SDFs %q", job.prepared.Load(), builds)
 		}

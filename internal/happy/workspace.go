@@ -163,7 +163,7 @@ const janitorPatience = 30 * time.Second
 
 func (w *workspace) hireJanitor(name string) (*janitor, error) {
 	args := append([]string{"-c", janitorScript, filepath.Join(w.jobs(), name)}, w.launcher.Cleanup(name)...)
-	j := &janitor{process: exec.Command("/bin/sh", args...), log: w.log} //nolint:noctx // It must outlive every context.
+	j := &janitor{process: exec.Command("/bin/sh", args...), log: w.log}
 	j.process.Stderr, j.process.SysProcAttr = &j.output, &syscall.SysProcAttr{Setsid: true}
 	j.process.Env = append(os.Environ(), "PATH="+sandbox.SystemPath+":"+os.Getenv("PATH"))
 	var err error

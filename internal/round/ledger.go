@@ -144,7 +144,7 @@ func (l *ledger) read(ctx context.Context, id string) (record, error) {
 		if _, absent := os.Lstat(l.path(id)); absent == nil {
 			l.log.WarnContext(ctx, "cannot read the stored round", "round", id, "error", err)
 		}
-		return record{}, nil
+		return record{}, nil //nolint:nilerr // See above.
 	}
 	var stored storedRound
 	err = json.Unmarshal(text, &stored)

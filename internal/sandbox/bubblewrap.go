@@ -92,7 +92,7 @@ func (b *Bubblewrap) command(c Command) *exec.Cmd {
 	// These two are in memory, which files written there would take unseen.
 	args = append(args, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", c.Dir, "--",
 		"prlimit", fmt.Sprint("--data=", c.Limits.Memory), fmt.Sprint("--nproc=", c.Limits.Tasks), "--core=0", "--", c.Program)
-	cmd := exec.Command(b.bwrap, append(args, c.Args...)...) //nolint:noctx // supervise ends it.
+	cmd := exec.Command(b.bwrap, append(args, c.Args...)...)
 	cmd.Env = append([]string{"PATH=" + SystemPath}, c.Env...)
 	return cmd
 }

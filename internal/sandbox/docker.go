@@ -61,7 +61,7 @@ func (d *Docker) Run(ctx context.Context, c Command) (Exit, error) {
 		args = append(args, "--entrypoint", c.Program)
 	}
 	// The client keeps our environment, to find its engine. None of it reaches the container.
-	client := exec.Command(d.docker, append(append(args, d.image), c.Args...)...) //nolint:noctx // supervise ends it.
+	client := exec.Command(d.docker, append(append(args, d.image), c.Args...)...)
 	exit, err := supervise(ctx, client, c.Limits)
 	if exit.Status >= dockerFailed && exit.Status <= dockerFoundNoProgram {
 		return Exit{}, unavailable(exit.Err())

@@ -97,17 +97,17 @@ func TestManyFilesKeepTheirOrderAndLabels(t *testing.T) {
 	out := must(os.Create(filepath.Join(dir, "out")))
 	defer out.Close()
 	files := []input.File{{Handle: out}, {Name: "absent"}}
-	want := "absent  \n"
+	want := []byte("absent  \n")
 	for i := range 600 {
 		n := strconv.Itoa(i)
 		handle := must(os.Create(filepath.Join(dir, n)))
 		defer handle.Close()
 		must(handle.WriteString("content" + n))
 		files = append(files, input.File{Name: "name" + n, ID: "id" + n, Handle: handle})
-		want += fmt.Sprintf("name%d id%d content%d\n", i, i, i)
+		want = fmt.Appendf(want, "name%d id%d content%d\n", i, i, i)
 	}
 	must(concatenate.Run(t.Context(), newPool(t, worker.Config{}), worker.Call[none, none]{Files: files}))
-	if diff := cmp.Diff(want, string(must(os.ReadFile(out.Name())))); diff != "" {
+	if diff := cmp.Diff(string(want), string(must(os.ReadFile(out.Name())))); diff != "" {
 		t.Error(diff)
 	}
 }
