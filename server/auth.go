@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
+	"slices"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 
@@ -13,19 +14,20 @@ import (
 // authenticate checks the caller's bearer token. Client certificates are checked
 // earlier, by the TLS handshake.
 func (s *Server) authenticate(ctx context.Context) (context.Context, error) {
-	if len(s.cfg.Tokens) == 0 {
+	switch presented, err := auth.AuthFromMD(ctx, "bearer"); {
+	case s.accepts(presented):
 		return ctx, nil
-	}
-	presented, err := auth.AuthFromMD(ctx, "bearer")
-	if err != nil {
+	case err != nil:
 		return nil, fault.New(fault.Unauthenticated, "this server needs a bearer token; clients read it from TRUTHSCORE_TOKEN")
+	default:
+		return nil, fault.New(fault.Unauthenticated, "the bearer token is not one of this server's")
 	}
-	// Comparing hashes keeps a token's length from showing in the time taken.
-	got := sha256.Sum256([]byte(presented))
-	for _, token := range s.cfg.Tokens {
-		if want := sha256.Sum256([]byte(token)); subtle.ConstantTimeCompare(got[:], want[:]) == 1 {
-			return ctx, nil
-		}
-	}
-	return nil, fault.New(fault.Unauthenticated, "the bearer token is not one of this server's")
+}
+
+func (s *Server) accepts(presented string) bool {
+	return len(s.cfg.Tokens) == 0 || slices.ContainsFunc(s.cfg.Tokens, func(token string) bool {
+		// Comparing hashes keeps a token's length from showing in the time taken.
+		got, want := sha256.Sum256([]byte(presented)), sha256.Sum256([]byte(token))
+		return subtle.ConstantTimeCompare(got[:], want[:]) == 1
+	})
 }

@@ -14,12 +14,15 @@ import (
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/selector"
+	"go.opentelemetry.io/otel/trace"
+	"google.golang.org/genproto/googleapis/rpc/code"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/tap"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 // interceptors lists what surrounds a handler, outermost first. Recovery lies
@@ -28,6 +31,9 @@ import (
 func (s *Server) interceptors() []grpc.ServerOption {
 	notProbe := selector.MatchFunc(func(_ context.Context, call interceptors.CallMeta) bool {
 		return call.Service != healthpb.Health_ServiceDesc.ServiceName
+	})
+	scoring := selector.MatchFunc(func(_ context.Context, call interceptors.CallMeta) bool {
+		return call.Service == pb.ScoringService_ServiceDesc.ServiceName
 	})
 	logger := logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
 		s.log(ctx).Log(ctx, slog.Level(level), message, fields...)
@@ -42,22 +48,24 @@ func (s *Server) interceptors() []grpc.ServerOption {
 	onPanic := recovery.WithRecoveryHandler(func(value any) error {
 		return fmt.Errorf("panic: %v\n%s", value, debug.Stack())
 	})
-	return []grpc.ServerOption{
+	return append(s.cfg.Telemetry.ServerOptions(),
 		grpc.InTapHandle(beginCall),
 		grpc.ChainUnaryInterceptor(
 			selector.UnaryServerInterceptor(logging.UnaryServerInterceptor(logger, logOptions...), notProbe),
 			s.unaryStatus,
 			recovery.UnaryServerInterceptor(onPanic),
 			selector.UnaryServerInterceptor(auth.UnaryServerInterceptor(s.authenticate), notProbe),
+			selector.UnaryServerInterceptor(s.gate.unary, scoring),
 		),
 		grpc.ChainStreamInterceptor(
 			selector.StreamServerInterceptor(logging.StreamServerInterceptor(logger, logOptions...), notProbe),
 			s.streamStatus,
 			recovery.StreamServerInterceptor(onPanic),
 			selector.StreamServerInterceptor(auth.StreamServerInterceptor(s.authenticate), notProbe),
-			selector.StreamServerInterceptor(boundStreams(s.cfg.Limits), notProbe),
+			selector.StreamServerInterceptor(s.gate.stream, scoring),
+			selector.StreamServerInterceptor(boundStreams(s.cfg.Limits), scoring),
 		),
-	}
+	)
 }
 
 // call is what the context of every call carries.
@@ -85,7 +93,11 @@ func requestID(ctx context.Context) string { return callOf(ctx).id }
 
 // log returns the logger for the call that ctx belongs to.
 func (s *Server) log(ctx context.Context) *slog.Logger {
-	return s.cfg.Log.With("request", requestID(ctx))
+	log := s.cfg.Log.With("request", requestID(ctx))
+	if span := trace.SpanContextFromContext(ctx); span.IsSampled() {
+		return log.With("trace_id", span.TraceID().String())
+	}
+	return log
 }
 
 func (s *Server) unaryStatus(ctx context.Context, req any, info *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
@@ -104,7 +116,7 @@ func (s *Server) finishCall(ctx context.Context, method string, err error) error
 	}
 	st, reason := s.statusOf(ctx, err)
 	if reason == "" {
-		reason = fault.Reason(strings.ToUpper(st.Code().String()))
+		reason = fault.Reason(code.Code(st.Code()).String())
 	}
 	s.cfg.Telemetry.Outcome(ctx, path.Base(method), reason)
 	return st.Err()

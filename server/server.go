@@ -7,13 +7,13 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"log/slog"
 	"net"
 	"runtime"
 	"time"
 
+	"golang.org/x/net/netutil"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health"
@@ -83,6 +83,8 @@ const (
 
 	// MaxFiles is how many files a request may name.
 	MaxFiles = 4096
+	// maxConnections makes further clients wait to be accepted.
+	maxConnections = 2048
 	// maxStreamsPerConnection makes further calls wait in the client.
 	maxStreamsPerConnection = 128
 	// windowBytes is how much of an upload may be in flight: enough to fill a
@@ -107,6 +109,7 @@ type Server struct {
 	cfg    Config
 	roots  dataRoots
 	queue  *queue
+	gate   gate
 	grpc   *grpc.Server
 	health *health.Server
 }
@@ -124,15 +127,16 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{cfg: cfg, roots: roots, queue: newQueue(cfg.Limits, cfg.Telemetry), health: health.NewServer()}
+	s := &Server{cfg: cfg, roots: roots, queue: newQueue(cfg.Limits, cfg.Telemetry), gate: newGate(), health: health.NewServer()}
 
 	options := append(s.interceptors(),
 		grpc.MaxConcurrentStreams(maxStreamsPerConnection),
 		grpc.StaticStreamWindowSize(windowBytes),
 		grpc.StaticConnWindowSize(4*windowBytes),
 		// Pings find a client whose machine vanished, and so free its job.
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute, Timeout: 20 * time.Second}),
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute, Timeout: 20 * time.Second, MaxConnectionIdle: 10 * time.Minute}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
+		grpc.MaxHeaderListSize(64<<10),
 		grpc.ConnectionTimeout(20*time.Second),
 		grpc.WaitForHandlers(true),
 	)
@@ -148,15 +152,6 @@ func New(cfg Config) (*Server, error) {
 }
 
 // Serve accepts connections on listener until Shutdown is called.
-func (s *Server) Serve(listener net.Listener) error { return s.grpc.Serve(listener) }
-
-// Shutdown reports NOT_SERVING, refuses new calls and waits for those in
-// progress. When ctx ends it cancels them. Every handler has returned when it does.
-func (s *Server) Shutdown(ctx context.Context) {
-	s.health.Shutdown()
-	defer context.AfterFunc(ctx, s.grpc.Stop)()
-	s.grpc.GracefulStop()
+func (s *Server) Serve(listener net.Listener) error {
+	return s.grpc.Serve(netutil.LimitListener(listener, maxConnections))
 }
-
-// Stop cancels all calls and waits for their handlers.
-func (s *Server) Stop() { s.grpc.Stop() }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
@@ -21,34 +20,37 @@ type accessFlags struct {
 	BehindProxy bool   `help:"Listen beyond loopback without TLS and credentials, because a proxy in front sees to both."`
 }
 
-// guard returns the part that secures a server on address, and refuses to leave
-// one open to the network.
-func (f *accessFlags) guard(address *net.TCPAddr) part {
-	return func(_ context.Context, _ *app, cfg *server.Config) (err error) {
-		if cfg.Tokens, err = readTokens(f.TokenFile); err != nil {
-			return err
-		}
-		secured := f.TLSCert != "" && (len(cfg.Tokens) > 0 || f.TLSClientCA != "")
-		switch {
-		case f.TLSClientCA != "" && f.TLSCert == "":
-			return usagef("--tls-client-ca needs --tls-cert and --tls-key")
-		case !secured && !address.IP.IsLoopback() && !f.BehindProxy:
-			return usagef("%s is not a loopback address, so it needs TLS (--tls-cert, --tls-key) and either a token "+
-				"(--token-file, TRUTHSCORE_TOKEN) or client certificates (--tls-client-ca); "+
-				"if a proxy sees to both, pass --behind-proxy", address)
-		case f.TLSCert == "":
-			return nil
-		}
-		cfg.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
-		if cfg.TLS.Certificates, err = readCertificate(f.TLSCert, f.TLSKey); err != nil {
-			return err
-		}
-		if f.TLSClientCA != "" {
-			cfg.TLS.ClientAuth = tls.RequireAndVerifyClientCert
-			cfg.TLS.ClientCAs, err = readAuthorities(f.TLSClientCA)
-		}
+// secure gives cfg its tokens and TLS.
+func (f *accessFlags) secure(cfg *server.Config) (err error) {
+	if f.TLSClientCA != "" && f.TLSCert == "" {
+		return usagef("--tls-client-ca needs --tls-cert and --tls-key")
+	}
+	if cfg.Tokens, err = readTokens(f.TokenFile); err != nil || f.TLSCert == "" {
 		return err
 	}
+	cfg.TLS = &tls.Config{MinVersion: tls.VersionTLS12}
+	if cfg.TLS.Certificates, err = readCertificate(f.TLSCert, f.TLSKey); err != nil || f.TLSClientCA == "" {
+		return err
+	}
+	cfg.TLS.ClientAuth = tls.RequireAndVerifyClientCert
+	cfg.TLS.ClientCAs, err = readAuthorities(f.TLSClientCA)
+	return err
+}
+
+// permit resolves the address that a flag gives, and refuses one that would leave
+// the server open to the network.
+func (f *accessFlags) permit(cfg *server.Config, flag, value string) (*net.TCPAddr, error) {
+	address, err := net.ResolveTCPAddr("tcp", value)
+	if err != nil {
+		return nil, usagef("%s: %w", flag, err)
+	}
+	secured := cfg.TLS != nil && (len(cfg.Tokens) > 0 || cfg.TLS.ClientCAs != nil)
+	if !secured && !address.IP.IsLoopback() && !f.BehindProxy {
+		return nil, usagef("%s %s is not a loopback address, so it needs TLS (--tls-cert, --tls-key) and either a token "+
+			"(--token-file, TRUTHSCORE_TOKEN) or client certificates (--tls-client-ca); "+
+			"if a proxy sees to both, pass --behind-proxy", flag, value)
+	}
+	return address, nil
 }
 
 // readTokens returns the tokens in the file at path or, with no path, in

@@ -87,7 +87,7 @@ func (f *connectFlags) tlsConfig() (config *tls.Config, err error) {
 func (f *serviceFlags) inProcess(ctx context.Context, a *app, parts ...part) (*client.Client, error) {
 	// The user may leave the output in a pager for as long as they like.
 	limits := server.Limits{Stall: math.MaxInt64}
-	s, err := f.newServer(ctx, a, server.Config{Log: a.quietLog(), AnyPath: true, Limits: limits}, parts...)
+	s, err := f.newServer(ctx, a, &server.Config{Log: a.quietLog(), AnyPath: true, Limits: limits}, parts...)
 	if err != nil {
 		return nil, err
 	}

@@ -33,8 +33,7 @@ type serveCommand struct {
 	StallTimeout time.Duration `group:"limits" default:"${stall}" help:"End a call whose client neither reads nor writes for this long."`
 	DrainTimeout time.Duration `group:"limits" default:"1m" help:"On SIGTERM, let calls finish for this long."`
 
-	LogLevel  slog.Level `group:"telemetry" default:"info" help:"debug, info, warn or error."`
-	LogFormat string     `group:"telemetry" default:"text" enum:"text,json" help:"text or json."`
+	Observe observeFlags `embed:"" group:"telemetry"`
 }
 
 func (c *serveCommand) Validate() error {
@@ -45,35 +44,13 @@ func (c *serveCommand) Validate() error {
 }
 
 func (c *serveCommand) Run(ctx context.Context, a *app) error {
-	address, err := net.ResolveTCPAddr("tcp", c.Listen)
-	if err != nil {
-		return usagef("--listen: %w", err)
-	}
-	log := c.newLog(a)
-	cfg := server.Config{
-		Log:            log,
-		DataRoots:      c.DataRoot,
-		OvercallStrict: bool(c.OvercallStrict),
-		Limits: server.Limits{
-			Jobs: c.Jobs, Queue: c.Queue, Streams: c.MaxStreams, UploadBytes: int64(c.MaxUpload), Stall: c.StallTimeout,
-		},
-	}
 	// Calls outlive the signal by the drain, and so must what they use.
 	lasting := context.WithoutCancel(ctx)
-	s, err := c.newServer(lasting, a, cfg,
-		c.Access.guard(address),
-		c.startConfinedWorkers,
-		c.openStore,
-	)
+	log := c.Observe.newLog(a)
+	s, listener, err := c.start(lasting, a, log)
 	if err != nil {
 		return err
 	}
-	listener, err := net.ListenTCP("tcp", address)
-	if err != nil {
-		return err
-	}
-	log.Info("listening", "address", listener.Addr().String(), "version", version())
-
 	failed := make(chan error, 1)
 	go func() { failed <- s.Serve(listener) }()
 	select {
@@ -88,12 +65,45 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 	return err
 }
 
-func (c *serveCommand) newLog(a *app) *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.LogLevel}
-	if c.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(a.stderr, options))
+// start checks the whole set-up, and only then listens.
+func (c *serveCommand) start(ctx context.Context, a *app, log *slog.Logger) (*server.Server, net.Listener, error) {
+	cfg := &server.Config{
+		Log:            log,
+		DataRoots:      c.DataRoot,
+		OvercallStrict: bool(c.OvercallStrict),
+		Limits: server.Limits{
+			Jobs: c.Jobs, Queue: c.Queue, Streams: c.MaxStreams, UploadBytes: int64(c.MaxUpload), Stall: c.StallTimeout,
+		},
 	}
-	return slog.New(slog.NewTextHandler(a.stderr, options))
+	if err := c.Access.secure(cfg); err != nil {
+		return nil, nil, err
+	}
+	address, err := c.Access.permit(cfg, "--listen", c.Listen)
+	if err != nil {
+		return nil, nil, err
+	}
+	exporter, err := startTelemetry(ctx, a, log)
+	if err != nil {
+		return nil, nil, err
+	}
+	cfg.Telemetry = exporter.Recorder
+	s, err := c.newServer(ctx, a, cfg,
+		c.startConfinedWorkers,
+		c.openStore,
+	)
+	if err != nil {
+		return nil, nil, err
+	}
+	monitor, err := c.serveMetrics(a, s, cfg, exporter.Prometheus)
+	if err != nil {
+		return nil, nil, err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, nil, err
+	}
+	log.Info("listening", "address", listener.Addr().String(), "version", version(), monitor)
+	return s, listener, nil
 }
 
 // startConfinedWorkers fails where callsets from strangers cannot be confined,

@@ -47,7 +47,7 @@ func (f *serviceFlags) statePath(name string) string {
 }
 
 // newServer completes cfg with the parts, in order, and builds the server.
-func (f *serviceFlags) newServer(ctx context.Context, a *app, cfg server.Config, parts ...part) (*server.Server, error) {
+func (f *serviceFlags) newServer(ctx context.Context, a *app, cfg *server.Config, parts ...part) (*server.Server, error) {
 	cfg.Version = version()
 	rounds, err := round.New(round.Config{
 		StateDir:         f.stateDir(),
@@ -60,11 +60,11 @@ func (f *serviceFlags) newServer(ctx context.Context, a *app, cfg server.Config,
 	}
 	cfg.Rounds = rounds
 	for _, add := range parts {
-		if err := add(ctx, a, &cfg); err != nil {
+		if err := add(ctx, a, cfg); err != nil {
 			return nil, err
 		}
 	}
-	return server.New(cfg)
+	return server.New(*cfg)
 }
 
 // quietLog shows warnings and errors, without the time.

@@ -15,6 +15,8 @@ import (
 	metricnoop "go.opentelemetry.io/otel/metric/noop"
 	"go.opentelemetry.io/otel/trace"
 	tracenoop "go.opentelemetry.io/otel/trace/noop"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/stats"
 
 	"github.com/truthscore/truthscore/internal/fault"
 )
@@ -23,6 +25,7 @@ const scope = "github.com/truthscore/truthscore"
 
 // Recorder records what handlers do. It is safe for concurrent use.
 type Recorder struct {
+	rpcs        stats.Handler // nil where nothing is recorded
 	tracer      trace.Tracer
 	stages      metric.Float64Histogram
 	outcomes    metric.Int64Counter
@@ -56,6 +59,14 @@ func newRecorder(traces trace.TracerProvider, metrics metric.MeterProvider) (*Re
 	r.running, errs[5] = meter.Int64UpDownCounter("truthscore.jobs.running",
 		metric.WithDescription("Jobs in progress."))
 	return r, errors.Join(errs[:]...)
+}
+
+// ServerOptions make a gRPC server trace and time its calls.
+func (r *Recorder) ServerOptions() []grpc.ServerOption {
+	if r.rpcs == nil {
+		return nil
+	}
+	return []grpc.ServerOption{grpc.StatsHandler(r.rpcs)}
 }
 
 // Stage opens a span for one stage of a job and times it. The caller ends it

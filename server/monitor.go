@@ -1,0 +1,31 @@
+package server
+
+import (
+	"net/http"
+	"strings"
+
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+)
+
+// Monitor returns the HTTP side of the server: /healthz for probes that speak no
+// gRPC over TLS, and metrics at /metrics. If guarded, /metrics needs the token
+// that calls do.
+func (s *Server) Monitor(metrics http.Handler, guarded bool) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
+		health, _ := s.health.Check(r.Context(), &healthpb.HealthCheckRequest{})
+		if health.GetStatus() != healthpb.HealthCheckResponse_SERVING {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		_, _ = w.Write([]byte(health.GetStatus().String() + "\n"))
+	})
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		if guarded && !s.accepts(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "this server needs a bearer token", http.StatusUnauthorized)
+			return
+		}
+		metrics.ServeHTTP(w, r)
+	})
+	return mux
+}
