@@ -45,6 +45,8 @@ type Config struct {
 	Rounds *round.Resolver
 	// OvercallStrict applies to a request that leaves it unset.
 	OvercallStrict bool
+	// Taxdump is the folder or archive of the taxonomy for requests that bring none.
+	Taxdump string
 
 	// Store holds uploads. Without one they are refused.
 	Store *store.Store

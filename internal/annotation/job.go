@@ -42,9 +42,6 @@ var job = worker.Define("annotations", worker.GC{Floor: 16 << 20, Percent: 25}, 
 // Run scores a request in one of the pool's workers, which keeps the taxonomy for
 // the next.
 func Run(ctx context.Context, pool *worker.Pool, r Request, onProgress func(Progress) error) (*Result, error) {
-	if r.Rank == taxon.NoRank && r.ScoresOnly {
-		r.Taxdump = nil // it would only have given names
-	}
 	if r.Rank != taxon.NoRank && len(r.Taxdump) == 0 {
 		return nil, fault.New(fault.NoTaxonomy, "scoring at rank %q needs a taxonomy: download https://ftp.ncbi.nlm.nih.gov/pub/taxonomy/%s "+
 			"and pass it with --taxdump, or score taxids as they are with --rank none", r.Rank, taxdump.ArchiveFile)
@@ -102,7 +99,11 @@ func (s *state) load(ctx context.Context, o order, files []Source) error {
 		dump.Names = new(taxdump.Names)
 	}
 	for _, file := range files {
-		if err := dump.Read(ctx, file.Name, file.open(), Workers()); err != nil {
+		content, err := file.open()
+		if err != nil {
+			return err
+		}
+		if err := dump.Read(ctx, file.Name, content, Workers()); err != nil {
 			return err
 		}
 	}

@@ -42,7 +42,7 @@ func (p *plan) addSamples(sources []Source) error {
 		var headings []string
 		empty := true
 		for i, source := range samples[key] {
-			text, err := blocks.Open(source.Name, source.open())
+			text, err := openAs(source, blocks.Open)
 			if err != nil {
 				return err
 			}
@@ -98,7 +98,7 @@ func (j *joiner) join(ctx context.Context, sample part) (*joinedReads, error) {
 }
 
 func (j *joiner) addOutput(ctx context.Context, reads *joinedReads, source Source, place int) error {
-	text, err := blocks.Open(source.Name, source.open())
+	text, err := openAs(source, blocks.Open)
 	if err != nil {
 		return err
 	}

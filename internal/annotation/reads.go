@@ -50,7 +50,7 @@ func newJoinedReads(width, limit int) *joinedReads {
 
 // keyOf is safe for concurrent use.
 func (r *joinedReads) keyOf(id []byte) readKey {
-	return readKey{check: maphash.Bytes(r.seeds[0], id), tag: uint32(maphash.Bytes(r.seeds[1], id))} //nolint:gosec // any 32 bits will do
+	return readKey{check: maphash.Bytes(r.seeds[0], id), tag: uint32(maphash.Bytes(r.seeds[1], id))}
 }
 
 // rowOf returns a read's row, adding one if the read is new.
@@ -64,7 +64,7 @@ func (r *joinedReads) rowOf(key readKey) (row int, isNew bool, err error) {
 	tag, mask := uint64(key.tag), uint64(len(r.slots)-1)
 	i := tag >> r.shift
 	for ; r.slots[i] != 0; i = (i + 1) & mask {
-		if row = int(r.slots[i]<<32>>32) - 1; r.slots[i]>>32 == tag && r.check(row) == key.check { //nolint:gosec // 32 bits
+		if row = int(r.slots[i]<<32>>32) - 1; r.slots[i]>>32 == tag && r.check(row) == key.check {
 			r.expected = row + 1
 			return row, false, nil
 		}
@@ -78,7 +78,7 @@ func (r *joinedReads) rowOf(key readKey) (row int, isNew bool, err error) {
 	}
 	r.chunks[row/chunkRows].checks[row%chunkRows] = key.check
 	r.rows++
-	r.expected, r.slots[i] = r.rows, tag<<32|uint64(r.rows) //nolint:gosec // positive
+	r.expected, r.slots[i] = r.rows, tag<<32|uint64(r.rows)
 	if r.rows > len(r.slots)/4*3 {
 		r.growIndex()
 	}

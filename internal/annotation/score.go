@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/truthscore/truthscore/internal/annotation/layout"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/table"
 	"github.com/truthscore/truthscore/internal/format/taxdump"
@@ -29,7 +30,7 @@ type Result struct {
 	Raw bool
 	// Files counts the inputs that were scored.
 	Files   int
-	Skipped []Skipped
+	Skipped []layout.Skipped
 	// Taxonomy is nil if none was used.
 	Taxonomy                   *Taxonomy
 	Unknown, Merged, AboveRank IDs
@@ -73,7 +74,7 @@ func Score(ctx context.Context, sources []Source, s Settings) (*Result, error) {
 	}
 	result := &Result{Raw: p.raw, Files: len(sources) - len(p.skipped), Skipped: p.skipped}
 	if s.Report != nil {
-		p.meter(s.Report)
+		defer p.meter(s.Report)()
 	}
 	book := taxon.NewCodebook(taxonomy, s.Rank)
 	tally, err := p.count(ctx, newCoders(book, s.Workers), &result.JoinCounts)
@@ -109,7 +110,7 @@ func (p *plan) count(ctx context.Context, coders []*table.Coder, counts *JoinCou
 		tallies[i] = taxon.NewTally(p.annotators)
 	}
 	for _, part := range p.parts {
-		t, err := table.Open(part.sources[0].Name, part.sources[0].open())
+		t, err := openAs(part.sources[0], table.Open)
 		if err != nil {
 			return nil, err
 		}
@@ -140,8 +141,9 @@ func (p *plan) countSamples(ctx context.Context, j *joiner) (*taxon.Tally, error
 	return tally, nil
 }
 
-// meter makes the plan's sources report what is read from them.
-func (p *plan) meter(report func(Progress)) {
+// meter makes the plan's sources report what is read from them, and returns the
+// function that reports the end.
+func (p *plan) meter(report func(Progress)) (end func()) {
 	m := &meter{report: report}
 	for _, part := range p.parts {
 		for i, source := range part.sources {
@@ -149,7 +151,7 @@ func (p *plan) meter(report func(Progress)) {
 			part.sources[i].Content = metered{source.Content, m}
 		}
 	}
-	report(Progress{Total: m.total})
+	return func() { report(Progress{min(m.done.Load(), m.total), m.total}) }
 }
 
 type meter struct {
@@ -166,8 +168,8 @@ type metered struct {
 func (m metered) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := m.ReaderAt.ReadAt(p, offset)
 	done := m.done.Add(int64(n))
-	if n > 0 && (done == m.total || done/progressStep > (done-int64(n))/progressStep) {
-		m.report(Progress{done, m.total})
+	if done/progressStep > (done-int64(n))/progressStep {
+		m.report(Progress{min(done, m.total), m.total}) // the start of each file is read twice
 	}
 	return n, err
 }

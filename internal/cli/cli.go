@@ -33,8 +33,9 @@ const (
 type commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
-	Round roundCommand `cmd:"" help:"Tell which scoring version a round uses."`
-	Serve serveCommand `cmd:"" help:"Run the gRPC service."`
+	Annotations annotationsCommand `cmd:"" help:"Score taxonomic annotators against each read's true taxid."`
+	Round       roundCommand       `cmd:"" help:"Tell which scoring version a round uses."`
+	Serve       serveCommand       `cmd:"" help:"Run the gRPC service."`
 }
 
 // errReported makes a command exit with 1 when it has already said why.

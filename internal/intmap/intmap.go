@@ -31,7 +31,7 @@ type Map struct {
 
 // New returns an empty Map.
 func New() *Map {
-	return &Map{slots: make([]slot, initialSlots), seed: rand.Uint64()} //nolint:gosec // a hash seed, as in the runtime's maps
+	return &Map{slots: make([]slot, initialSlots), seed: rand.Uint64()}
 }
 
 // Len returns the number of keys.

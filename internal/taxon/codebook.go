@@ -77,7 +77,7 @@ func (b *Codebook) Code(cell string) (Code, error) {
 	}
 	code, ok := b.byLabel[label]
 	if !ok {
-		code = Code(len(b.labels) << 1) //nolint:gosec // at most MaxLabels
+		code = Code(len(b.labels) << 1)
 		if IsTaxon(label) {
 			code |= 1
 		}

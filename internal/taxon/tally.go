@@ -37,7 +37,7 @@ func AnnotatorName(name string) string {
 // pairKey packs a truth and a call. It is inverted because intmap cannot hold 0.
 func pairKey(truth, call Code) uint64 { return ^(uint64(truth)<<32 | uint64(call)) }
 
-func unpair(key uint64) (truth, call Code) { return Code(^key >> 32), Code(^key) } //nolint:gosec // the two halves
+func unpair(key uint64) (truth, call Code) { return Code(^key >> 32), Code(^key) }
 
 // Tally counts reads by truth and call, for each annotator and for the vote. Its
 // size follows the distinct pairs, not the reads. It is not safe for concurrent
@@ -122,7 +122,7 @@ func (t *Tally) vote(reads []Code) []Code {
 		for _, place := range voters {
 			ballots[reads[place]] = 0
 		}
-		votes = append(votes, reads[0], Code(best)) //nolint:gosec // the low half
+		votes = append(votes, reads[0], Code(best))
 	}
 	t.votes = votes
 	return votes

@@ -48,7 +48,7 @@ func (t *Taxonomy) RankCode(name string) (RankCode, error) {
 		}
 		t.ranks = append(t.ranks, rank)
 	}
-	return RankCode(slices.Index(t.ranks, rank) + 1), nil //nolint:gosec // at most maxRanks
+	return RankCode(slices.Index(t.ranks, rank) + 1), nil
 }
 
 // Add adds a node, or reports false if it contradicts an earlier one. The root is

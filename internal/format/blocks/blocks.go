@@ -10,11 +10,10 @@ import (
 	"sync"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/text"
 )
 
 const (
-	// MaxLineBytes leaves room for Kraken's k-mer column on the longest reads.
-	MaxLineBytes = 16 << 20
 	// Padding is the spare capacity after a block's data, so that a parser may
 	// load a whole word at any place in it.
 	Padding = 8
@@ -25,7 +24,7 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, blockBytes)) }}
 
-// Reader is an opened text file.
+// Reader is an opened text.
 type Reader struct {
 	name    string
 	src     io.Reader
@@ -56,11 +55,11 @@ func (r *Reader) Skip(n int) {
 	r.pending = r.pending[n:]
 }
 
-// Cutter returns the length of the whole records that text starts with.
-type Cutter func(text []byte) int
+// Cutter returns the length of the whole records that data starts with.
+type Cutter func(data []byte) int
 
 // AtLines is the Cutter of a format with one record to a line.
-func AtLines(text []byte) int { return bytes.LastIndexByte(text, '\n') + 1 }
+func AtLines(data []byte) int { return bytes.LastIndexByte(data, '\n') + 1 }
 
 // Block is a run of whole records. It is valid until its handler returns.
 type Block struct {
@@ -177,10 +176,10 @@ func (r *Reader) next(buffer []byte, cut Cutter) (data []byte, err error) {
 			r.line += bytes.Count(data[:n], []byte{'\n'})
 			return data[:n], nil
 		}
-		if len(data) >= MaxLineBytes {
-			return nil, fault.New(fault.LimitExceeded, "%s line %d: longer than %d MiB, or a quote is never closed", r.name, r.line, MaxLineBytes>>20)
+		if len(data) >= text.MaxLine {
+			return nil, fault.New(fault.LimitExceeded, "%s line %d: longer than %d MiB, or a quote is never closed", r.name, r.line, text.MaxLine>>20)
 		}
-		data = append(make([]byte, 0, min(2*len(data), MaxLineBytes)+Padding), data...)
+		data = append(make([]byte, 0, min(2*len(data), text.MaxLine)+Padding), data...)
 	}
 }
 
@@ -196,9 +195,9 @@ func (r *Reader) fill(data []byte) ([]byte, error) {
 	return data, nil
 }
 
-func terminate(text []byte) []byte {
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		return append(text, '\n')
+func terminate(data []byte) []byte {
+	if len(data) > 0 && data[len(data)-1] != '\n' {
+		return append(data, '\n')
 	}
-	return text
+	return data
 }

@@ -63,7 +63,7 @@ func (c *Coder) Code(cell []byte) (taxon.Code, error) {
 	}
 	key := shortKey(binary.LittleEndian.Uint64(cell[:wordBytes]), len(cell))
 	if code := c.short.Find(key); code != nil {
-		return taxon.Code(*code), nil //nolint:gosec // stored below
+		return taxon.Code(*code), nil
 	}
 	code, err := c.lookUp(string(cell))
 	if err == nil && c.short.Len() < maxCached {

@@ -63,7 +63,7 @@ type Table struct {
 	usual int // fields in the first row
 }
 
-// Open reads a table's header. Errors call the file name.
+// Open reads the header of a table's text. Errors call it name.
 func Open(name string, file io.Reader) (*Table, error) {
 	text, err := blocks.Open(name, file)
 	if err != nil {

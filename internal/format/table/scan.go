@@ -129,7 +129,7 @@ func (s *scanner) plainRow(line []byte, read []taxon.Code) bool {
 			}
 			var code taxon.Code
 			if cached != nil {
-				code = taxon.Code(*cached) //nolint:gosec // Coder stores codes
+				code = taxon.Code(*cached)
 			} else if found, err := s.coder.Code(line[p : p+n]); err == nil {
 				code = found
 			} else {

@@ -40,22 +40,29 @@ type Dump struct {
 	Names *Names
 }
 
-// Read adds a file to the dump, on the given number of goroutines. A file that is
-// not named as one of the three, with or without ".gz", must be a tar archive.
+// Member returns which of a dump's three files a path names, with or without ".gz",
+// or "" for none.
+func Member(name string) string {
+	switch base := strings.TrimSuffix(path.Base(name), ".gz"); base {
+	case NodesFile, MergedFile, NamesFile:
+		return base
+	default:
+		return ""
+	}
+}
+
+// Read adds a file's unpacked content to the dump, on the given number of
+// goroutines. A file that is no [Member] must be a tar archive.
 func (d *Dump) Read(ctx context.Context, name string, file io.Reader, workers int) error {
 	if read := d.readerOf(name); read != nil {
 		return read(ctx, name, file, workers)
 	}
-	unpacked, err := blocks.Unpack(name, file)
-	if err != nil {
-		return err
-	}
-	archive := tar.NewReader(unpacked)
+	archive := tar.NewReader(file)
 	for {
 		member, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			// Only the end of the gzip stream has the checksum.
-			_, err = io.Copy(io.Discard, unpacked)
+			_, err = io.Copy(io.Discard, file)
 			return err
 		}
 		if err == nil && member.Typeflag == tar.TypeReg {
@@ -73,7 +80,7 @@ func (d *Dump) Read(ctx context.Context, name string, file io.Reader, workers in
 }
 
 func (d *Dump) readerOf(name string) func(ctx context.Context, name string, file io.Reader, workers int) error {
-	switch strings.TrimSuffix(path.Base(name), ".gz") {
+	switch Member(name) {
 	case NodesFile:
 		return d.readNodes
 	case MergedFile:

@@ -1,0 +1,195 @@
+package taxonomic
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/report/chart"
+	"github.com/truthscore/truthscore/internal/taxon"
+)
+
+const (
+	maxAxisLabels   = 40
+	maxLabelWidth   = 250
+	minHeatmapWidth = 640
+	colorBarRoom    = 130
+)
+
+// margins returns the reads of each true taxon, and the reads called each label,
+// which include every true taxon.
+func (a *Annotator) margins() (truth, called map[string]uint64) {
+	truth, called = map[string]uint64{}, map[string]uint64{}
+	for _, cell := range a.Confusion {
+		truth[cell.GetTruth()] += cell.GetReads()
+		called[cell.GetCall()] += cell.GetReads()
+		called[cell.GetTruth()] += 0
+	}
+	return truth, called
+}
+
+// byReads orders labels from the most reads to the fewest.
+func byReads(reads map[string]uint64) func(a, b string) int {
+	return func(a, b string) int { return cmp.Or(cmp.Compare(reads[b], reads[a]), strings.Compare(a, b)) }
+}
+
+// largest returns the labels with the most reads, as many as fit an axis.
+func largest(reads map[string]uint64) []string {
+	labels := slices.SortedFunc(maps.Keys(reads), byReads(reads))
+	return labels[:min(len(labels), maxAxisLabels)]
+}
+
+// grid is the cells of a heatmap.
+type grid struct {
+	truths, calls   []string // across and down
+	left, top, cell float64
+}
+
+func (g grid) right() float64  { return g.left + g.cell*float64(len(g.truths)) }
+func (g grid) bottom() float64 { return g.top + g.cell*float64(len(g.calls)) }
+
+// heatmap draws the confusion matrix of the collapsed calls.
+func (r *Result) heatmap(a *Annotator) *chart.Page {
+	truth, called := a.margins()
+	g := grid{truths: largest(truth), calls: largest(called), top: plotTop}
+	// In one order on both axes, right calls form a diagonal.
+	last := []string{taxon.Unclassified, taxon.Other}
+	slices.SortFunc(g.calls, func(x, y string) int {
+		return cmp.Or(slices.Index(last, x)-slices.Index(last, y), byReads(truth)(x, y))
+	})
+	g.cell = min(88, max(17, math.Floor(520/float64(max(len(g.truths), len(g.calls))))))
+
+	style := font(min(14, g.cell*0.7), chart.End)
+	down, downWidth := r.axisTexts(g.calls, style)
+	across, acrossWidth := r.axisTexts(g.truths, style)
+	slant := acrossWidth * math.Sqrt2 / 2 // how far a label reaches, left and down
+	g.left = math.Ceil(margin + max(28+downWidth+8, slant-g.cell/2))
+	g.left += math.Floor(max(0, minHeatmapWidth-g.right()-colorBarRoom) / 2)
+	page := newFigure(max(minHeatmapWidth, g.right()+colorBarRoom), r.atRank("Confusion matrix of "+a.Scores.GetAnnotator()))
+
+	for i, text := range down {
+		page.Text(g.left-8, g.top+g.cell*(float64(i)+0.5), text, style)
+	}
+	for i, text := range across {
+		page.Text(g.left+g.cell*(float64(i)+0.5), g.bottom()+10, text, turned(style, 45))
+	}
+	page.Text(g.left-downWidth-28, (g.top+g.bottom())/2, "Call", turned(axisTitle(), 90))
+	below := g.bottom() + slant + 32
+	page.Text((g.left+g.right())/2, below, "Truth", axisTitle())
+	barEnd := colorBar(page, g, g.fill(page, a))
+
+	s := a.Scores
+	reads := s.GetNReads()
+	notes := "Colour is log10(reads + 1), and right calls are outlined. “other” is any call that is not a true taxon."
+	if len(g.truths) < len(truth) || len(g.calls) < len(called) {
+		notes += fmt.Sprintf(" Shown are the %d largest of %s and the %d largest of %s; the scores cover all.",
+			len(g.truths), counted(len(truth), "true taxon", "true taxa"), len(g.calls), counted(len(called), "call", "calls"))
+	}
+	caption(page, max(below, barEnd)+32,
+		fmt.Sprintf("%s: %s, from F1 = 2PR / (P + R) = TP / N = %s / %s.",
+			r.atRank("Scores"), stated("F1 (current)", s.GetF1()), grouped(math.Round(s.GetF1()*float64(reads))), grouped(reads)),
+		strings.Join([]string{
+			stated("P-macro", s.GetPrecisionMacro()), stated("R-macro", s.GetRecallMacro()),
+			stated("F1-macro", s.GetF1Macro()), stated("F1-weighted", s.GetF1Weighted()),
+		}, ", ")+".",
+		notes)
+	return page
+}
+
+func (r *Result) axisTexts(labels []string, style chart.Style) (texts []string, widest float64) {
+	for _, label := range labels {
+		text := style.Fit(r.taxonText(label), maxLabelWidth)
+		texts, widest = append(texts, text), max(widest, style.Width(text))
+	}
+	return texts, widest
+}
+
+// fill draws the cells, and returns the reads of the darkest.
+func (g grid) fill(page *chart.Page, a *Annotator) (most float64) {
+	type shown struct{ x, y, reads float64 }
+	var cells []shown
+	most = 1
+	for _, cell := range a.Confusion {
+		column := slices.Index(g.truths, cell.GetTruth())
+		if column < 0 {
+			continue
+		}
+		if row := slices.Index(g.calls, cell.GetCall()); row >= 0 {
+			cells = append(cells, shown{g.left + g.cell*float64(column), g.top + g.cell*float64(row), float64(cell.GetReads())})
+			most = max(most, float64(cell.GetReads()))
+		}
+	}
+	for i := range g.truths {
+		page.Box(g.left+g.cell*float64(i), g.top, 0.5, g.bottom()-g.top, rule)
+	}
+	for i := range g.calls {
+		page.Box(g.left, g.top+g.cell*float64(i), g.right()-g.left, 0.5, rule)
+	}
+	page.Frame(g.left-1, g.top-1, g.right()-g.left+2, g.bottom()-g.top+2, 1, muted)
+
+	style := font(min(15, g.cell/3), chart.Middle)
+	numbered := style.Size >= 9 && style.Width(grouped(most)) <= g.cell-6
+	for _, c := range cells {
+		depth := shade(c.reads, most)
+		page.Box(c.x, c.y, g.cell, g.cell, blue(depth))
+		if style.Color = ink; depth > 0.6 {
+			style.Color = white
+		}
+		if numbered {
+			page.Text(c.x+g.cell/2, c.y+g.cell/2, grouped(c.reads), style)
+		}
+	}
+	for column, label := range g.truths {
+		if row := slices.Index(g.calls, label); row >= 0 {
+			page.Frame(g.left+g.cell*float64(column), g.top+g.cell*float64(row), g.cell, g.cell, min(2.5, math.Round(g.cell/6)/2), chart.RGB(0xe69f00))
+		}
+	}
+	return most
+}
+
+// shade places a count on the colour scale, from 0 to 1.
+func shade(reads, most float64) float64 { return math.Log1p(reads) / math.Log1p(most) }
+
+// blue darkens steadily with depth, so that the scale survives printing in grey.
+func blue(depth float64) color.RGBA {
+	stops := []uint32{0xffffff, 0xc6dbef, 0x6baed6, 0x2171b5, 0x08306b}
+	place := depth * float64(len(stops)-1)
+	i := min(int(place), len(stops)-2)
+	from, to := chart.RGB(stops[i]), chart.RGB(stops[i+1])
+	mix := func(a, b uint8) uint8 {
+		return uint8(math.Round(float64(a) + (float64(b)-float64(a))*(place-float64(i))))
+	}
+	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
+}
+
+// colorBar draws the scale beside the grid, and returns the height at which it ends.
+func colorBar(page *chart.Page, g grid, most float64) float64 {
+	const width, steps = 14, 48
+	x, top := g.right()+24, g.top+22
+	height := min(288, max(144, g.bottom()-top))
+	page.Text(x, g.top+5, "Reads", font(13, chart.Start))
+	for i := range steps {
+		// Each step reaches to the end, so that none leaves a seam.
+		page.Box(x, top, width, height*float64(steps-i)/steps, blue((float64(i)+0.5)/steps))
+	}
+	page.Frame(x, top, width, height, 0.5, muted)
+
+	ticks := []float64{most, 0}
+	for reads := 1.0; reads < most; reads *= 10 {
+		ticks = append(ticks, reads)
+	}
+	var taken []float64
+	for _, reads := range ticks {
+		y := top + height*(1-shade(reads, most))
+		if !slices.ContainsFunc(taken, func(other float64) bool { return math.Abs(other-y) < 14 }) {
+			taken = append(taken, y)
+			page.Box(x+width, y-0.5, 4, 1, muted)
+			page.Text(x+width+8, y, grouped(reads), font(12, chart.Start))
+		}
+	}
+	return top + height
+}
