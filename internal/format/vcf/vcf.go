@@ -7,7 +7,10 @@
 // Positions are zero-based.
 package vcf
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 const (
 	// MaxRecords limits the records kept from one file. A human genome has 5 million.
@@ -113,4 +116,18 @@ type Options struct {
 type Window struct {
 	OnContig   func(name string) bool
 	Start, End int32
+}
+
+// RecordError is a readable record that a later stage cannot use. Whoever knows
+// the file and the contig turns it into a message.
+type RecordError struct {
+	Line, Pos int32
+	Problem   string
+}
+
+func (e *RecordError) Error() string { return e.Problem }
+
+// Errorf returns a RecordError about r.
+func (r *Record) Errorf(format string, args ...any) error {
+	return &RecordError{Line: r.Line, Pos: r.Pos, Problem: fmt.Sprintf(format, args...)}
 }

@@ -1,0 +1,146 @@
+package annotate
+
+import (
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/annotated"
+	"github.com/truthscore/truthscore/internal/compare/edit"
+	"github.com/truthscore/truthscore/internal/format/fasta"
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// classifier fills in BVT, BLT and BI (VariantStatistics.cpp).
+type classifier struct {
+	ref        *fasta.Sequence
+	decomposer edit.Decomposer
+	alts       []string
+	effects    []effect
+}
+
+// effect is what an ALT does to the reference.
+type effect struct {
+	tags        annotated.Tags
+	snps, indel bool
+}
+
+// CheckClassifiable refuses a truth record on which hap.py's annotation fails.
+func CheckClassifiable(r *vcf.Record) error {
+	switch {
+	case r.GT == nil:
+		return r.Errorf("the record has no GT; every truth record needs a genotype")
+	case r.Pos < 0:
+		return r.Errorf("POS 0 is outside the contig")
+	case len(r.Ref) == 1 && len(r.Alt) == 1 && r.Ref[0] >= 'A':
+		return nil
+	case strings.ContainsAny(r.Ref, ".-"):
+		return r.Errorf("REF %.40q has no length that hap.py can read", r.Ref)
+	case r.GT.Ploidy() > 2 || !strings.ContainsAny(r.Alt, "<>"):
+		return nil
+	}
+	alts := vcf.AppendAlts(nil, r.Alt)
+	for _, allele := range r.GT.Alleles {
+		if allele > 0 && alts[allele-1] != "<DEL>" && strings.ContainsAny(alts[allele-1], "<>") {
+			return r.Errorf("the truth calls the symbolic allele %.40s; hap.py fails on any but <DEL>", alts[allele-1])
+		}
+	}
+	return nil
+}
+
+func (c *classifier) classify(l *annotated.Line) {
+	// htslib pads both samples to the longer GT, and hap.py reads none past two entries.
+	ploidy := max(l.Truth.GT.Ploidy(), l.Query.GT.Ploidy())
+	if ploidy > 2 {
+		l.Truth.Type, l.Truth.Zygosity = annotated.UnknownType, annotated.Ambiguous
+		l.Query.Type, l.Query.Zygosity = annotated.UnknownType, annotated.Ambiguous
+		return
+	}
+	c.alts, c.effects = vcf.AppendAlts(c.alts[:0], l.Alt), c.effects[:0]
+	for _, alt := range c.alts {
+		c.effects = append(c.effects, c.effectOf(edit.Edit{Start: l.Pos, End: l.End(), Bases: alt}))
+	}
+	c.describe(&l.Truth, ploidy)
+	c.describe(&l.Query, ploidy)
+}
+
+// effectOf takes an ALT literally: "*", a breakend and a lower-case base are all
+// letters that differ from the reference.
+func (c *classifier) effectOf(e edit.Edit) (result effect) {
+	if e.Bases == "<DEL>" {
+		e.Bases = ""
+	}
+	inserted, deleted := 0, 0
+	for _, piece := range c.decomposer.Pieces(c.ref, e.Trim(c.ref, 0)) {
+		if piece.IsSNP() {
+			result.snps = true
+			result.tags |= substitutionTag(c.ref.At(piece.Start), piece.Bases[0])
+		} else {
+			inserted, deleted = inserted+len(piece.Bases), deleted+piece.Span()
+		}
+	}
+	if result.indel = inserted+deleted > 0; result.snps {
+		result.tags |= annotated.Complex.Sized(inserted + deleted)
+	} else {
+		result.tags = annotated.Insertion.Sized(inserted) | annotated.Deletion.Sized(deleted)
+	}
+	return result
+}
+
+// transitionOf pairs the bases.
+var transitionOf = [256]byte{'A': 'G', 'G': 'A', 'C': 'T', 'T': 'C'}
+
+func substitutionTag(ref, alt byte) annotated.Tags {
+	switch alt &^= 'a' - 'A'; {
+	case transitionOf[ref] == 0 || transitionOf[alt] == 0:
+		return 0
+	case transitionOf[ref] == alt:
+		return annotated.Transition
+	default:
+		return annotated.Transversion
+	}
+}
+
+func (c *classifier) describe(s *annotated.Side, ploidy int) {
+	gt := [2]int{s.GT.Alleles[0], vcf.Missing}
+	if s.GT.Ploidy() == 2 || ploidy == 1 {
+		gt[1] = s.GT.Alleles[s.GT.Ploidy()-1]
+	}
+	var sum effect
+	for _, allele := range gt {
+		if allele > 0 {
+			e := c.effects[allele-1]
+			sum = effect{tags: sum.tags | e.tags, snps: sum.snps || e.snps, indel: sum.indel || e.indel}
+		}
+	}
+	s.Tags, s.Zygosity = sum.tags, zygosityOf(min(gt[0], gt[1]), max(gt[0], gt[1]), ploidy)
+	switch {
+	case s.Zygosity == annotated.NoCall:
+		s.Type = annotated.NoCallType
+	case s.Zygosity == annotated.HomRef:
+		s.Type = annotated.HomRefType
+	case sum.indel:
+		s.Type = annotated.Indel
+	case sum.snps:
+		s.Type = annotated.SNP
+	default:
+		s.Type = annotated.UnknownType
+	}
+}
+
+func zygosityOf(low, high, ploidy int) annotated.Zygosity {
+	switch {
+	case high == vcf.Missing:
+		return annotated.NoCall
+	case low == vcf.Missing:
+		return annotated.HalfCall
+	case high == 0:
+		return annotated.HomRef
+	case ploidy == 1:
+		return annotated.Hemi
+	case low == 0:
+		return annotated.Het
+	case low == high:
+		return annotated.HomAlt
+	default:
+		return annotated.HetAlt
+	}
+}

@@ -1,0 +1,156 @@
+package annotate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/truthscore/truthscore/internal/annotated"
+	"github.com/truthscore/truthscore/internal/compare/edit"
+	"github.com/truthscore/truthscore/internal/format/bed"
+	"github.com/truthscore/truthscore/internal/format/fasta"
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// Confident is the parts of a contig in which calls are assessed.
+type Confident struct {
+	// intervals are sorted and do not overlap, but may touch.
+	intervals []bed.Interval
+}
+
+// NewConfident returns a BED's intervals on one contig, padded with the extent of
+// each truth record that starts in one, or of every record under padAll.
+func NewConfident(ref *fasta.Sequence, truth []vcf.Record, intervals []bed.Interval, padAll bool) *Confident {
+	intervals = slices.DeleteFunc(slices.Clone(intervals), func(i bed.Interval) bool { return i.Start == i.End })
+	inBED := fuse(intervals)
+	if padAll {
+		inBED = []bed.Interval{{Start: 0, End: math.MaxInt32}}
+	}
+	return &Confident{intervals: fuse(append(padding(ref, truth, inBED), intervals...))}
+}
+
+// padding returns what hap.py calls CONF_VARS (gvcf2bed.cpp). An extent that
+// overlaps the one before can lower its start, but never extends its end.
+func padding(ref *fasta.Sequence, truth []vcf.Record, inBED []bed.Interval) (pads []bed.Interval) {
+	var alts []string
+	for i := range truth {
+		r := &truth[i]
+		for len(inBED) > 0 && inBED[0].End <= r.Pos {
+			inBED = inBED[1:]
+		}
+		if len(inBED) == 0 || r.Pos < inBED[0].Start {
+			continue
+		}
+		alts = vcf.AppendAlts(alts[:0], r.Alt)
+		pad, _ := extent(ref, r.Pos, r.Ref, alts, r.SpanEnd())
+		pad.Start = max(pad.Start, 0)
+		if last := len(pads) - 1; last >= 0 && pad.Start < pads[last].End && pad.End > pads[last].Start {
+			pads[last].Start = min(pads[last].Start, pad.Start)
+		} else if pad.Start < pad.End {
+			pads = append(pads, pad)
+		}
+	}
+	return pads
+}
+
+// extent returns the bases that a record changes, trimming suffixes first; an
+// insertion has its two flanking bases. ALTs are read up to the first that is not
+// spelled in bases, and with none the extent runs from pos to end.
+func extent(ref *fasta.Sequence, pos int32, refAllele string, alts []string, end int32) (hull bed.Interval, onlyInserts bool) {
+	hull = bed.Interval{Start: pos, End: end}
+	if _, spelled := edit.Nucleotides(refAllele); !spelled {
+		return hull, false
+	}
+	onlyInserts = len(alts) > 0
+	for i, alt := range alts {
+		bases, spelled := edit.Nucleotides(alt)
+		if !spelled {
+			break
+		}
+		e := edit.Edit{Start: pos, End: pos + int32(len(refAllele)), Bases: bases}.TrimSuffix(ref, 0).TrimPrefix(ref, 0)
+		if e.IsBareInsertion() {
+			e.Start, e.End = e.Start-1, e.End+1
+		} else {
+			onlyInserts = false
+		}
+		if i > 0 {
+			e.Start, e.End = min(e.Start, hull.Start), max(e.End, hull.End)
+		}
+		hull = bed.Interval{Start: e.Start, End: e.End}
+	}
+	return hull, onlyInserts
+}
+
+// fuse returns the union that hap.py builds by adding intervals in this order.
+// Order matters only where two intervals touch without overlapping, so only such
+// stretches are replayed.
+func fuse(intervals []bed.Interval) (union []bed.Interval) {
+	order := make([]int32, len(intervals))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(intervals[a].Start, intervals[b].Start) })
+	for len(order) > 0 {
+		whole, size, hasSeam := intervals[order[0]], 1, false
+		for ; size < len(order) && intervals[order[size]].Start <= whole.End; size++ {
+			hasSeam = hasSeam || intervals[order[size]].Start == whole.End
+			whole.End = max(whole.End, intervals[order[size]].End)
+		}
+		if hasSeam {
+			var replayed []bed.Interval
+			for _, i := range slices.Sorted(slices.Values(order[:size])) {
+				replayed = withInterval(replayed, intervals[i])
+			}
+			union = append(union, replayed...)
+		} else {
+			union = append(union, whole)
+		}
+		order = order[size:]
+	}
+	return union
+}
+
+// withInterval adds an interval as hap.py's IntervalList does: it fuses with those
+// it overlaps and with any that ends at its start, but not with one that starts at
+// its end.
+func withInterval(union []bed.Interval, add bed.Interval) []bed.Interval {
+	past := sort.Search(len(union), func(i int) bool { return union[i].Start >= add.End })
+	first := past
+	for ; first > 0 && union[first-1].End >= add.Start; first-- {
+		add = bed.Interval{Start: min(add.Start, union[first-1].Start), End: max(add.End, union[first-1].End)}
+	}
+	return slices.Replace(union, first, past, add)
+}
+
+// apply marks the lines outside as UNK, in both samples (QuantifyRegions.cpp). An
+// insertion must lie within one interval; any other line needs a base of overlap.
+func (c *Confident) apply(ref *fasta.Sequence, lines []annotated.Line) {
+	// hap.py forgets all confident bases before the furthest extent so far, less
+	// one, and so can push a later line out.
+	intervals, forgotten := c.intervals, int32(0)
+	var alts []string
+	for i := range lines {
+		l := &lines[i]
+		alts = vcf.AppendAlts(alts[:0], l.Alt)
+		span, onlyInserts := extent(ref, l.Pos, l.Ref, alts, l.End())
+		known := max(span.Start, forgotten)
+		for len(intervals) > 0 && intervals[0].End <= max(forgotten, span.Start-1) {
+			intervals = intervals[1:]
+		}
+		ahead := intervals
+		if len(ahead) > 0 && ahead[0].End <= known {
+			ahead = ahead[1:]
+		}
+		inside := len(ahead) > 0 && max(ahead[0].Start, known) < span.End
+		if onlyInserts {
+			inside = inside && max(ahead[0].Start, known) == span.Start && span.End <= ahead[0].End
+		}
+		if inside {
+			l.Region = annotated.Confident
+		} else {
+			l.Truth.Decision, l.Query.Decision = annotated.NotConfident, annotated.NotConfident
+		}
+		forgotten = max(forgotten, span.Start-1)
+	}
+}

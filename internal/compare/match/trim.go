@@ -1,0 +1,95 @@
+package match
+
+import "github.com/truthscore/truthscore/internal/compare/edit"
+
+// trim cuts every edit down to the bases that differ from its record's REF. An
+// indel in a repeat can be trimmed to either end, and vcfeval picks the end that
+// clears more of its neighbours (Variant.java).
+func (c *Callset) trim() {
+	// The neighbours are variants[first:past]. Neither edge moves back.
+	first, past := 0, 0
+	for i := range c.variants {
+		v := &c.variants[i]
+		for past = max(past, i+1); past < len(c.variants) && v.overlaps(&c.variants[past]); {
+			past++
+		}
+		for first < i && !v.overlaps(&c.variants[first]) {
+			first++
+		}
+		r := &c.Records[v.record]
+		if len(r.Ref) == 1 && len(r.Alt) == 1 {
+			continue
+		}
+		ref, _ := upperBases(r.Ref[v.start-r.Pos:])
+		prefixFirst := past-first == 1 || c.prefixClearsMore(v, ref, c.variants[first:past])
+		v.start, v.end = v.end, v.start
+		for _, index := range v.distinctEdits() {
+			e := trimmed(c.edits[index], ref, prefixFirst)
+			c.edits[index], v.start, v.end = e, min(v.start, e.Start), max(v.end, e.End)
+		}
+	}
+}
+
+func (v *variant) overlaps(other *variant) bool { return other.start < v.end && other.end > v.start }
+
+// distinctEdits returns the one or two edits of a variant.
+func (v *variant) distinctEdits() []int32 {
+	switch {
+	case v.edits[0] == noEdit:
+		return v.edits[1:]
+	case v.edits[1] == noEdit || v.edits[1] == v.edits[0]:
+		return v.edits[:1]
+	default:
+		return v.edits[:]
+	}
+}
+
+// prefixClearsMore reports whether to trim the prefix first. A tie goes to the suffix.
+func (c *Callset) prefixClearsMore(v *variant, ref string, window []variant) bool {
+	prefix, suffix := int32(0), int32(0)
+	for _, index := range v.distinctEdits() {
+		prefix = max(prefix, commonPrefix(ref, c.edits[index].Bases))
+		suffix = max(suffix, commonSuffix(ref, c.edits[index].Bases))
+	}
+	if prefix == 0 || suffix == 0 {
+		return true
+	}
+	lead := 0
+	for i := range window {
+		if other := &window[i]; other != v {
+			if overlap := other.end - v.start; 0 < overlap && overlap <= prefix {
+				lead++
+			}
+			if overlap := v.end - other.start; 0 < overlap && overlap < suffix {
+				lead--
+			}
+		}
+	}
+	return lead > 0
+}
+
+func trimmed(e edit.Edit, ref string, prefixFirst bool) edit.Edit {
+	prefix, suffix := commonPrefix(ref, e.Bases), commonSuffix(ref, e.Bases)
+	if shorter := int32(min(len(ref), len(e.Bases))); prefixFirst {
+		suffix = min(suffix, shorter-prefix)
+	} else {
+		prefix = min(prefix, shorter-suffix)
+	}
+	return edit.Edit{Start: e.Start + prefix, End: e.End - suffix, Bases: e.Bases[prefix : len(e.Bases)-int(suffix)]}
+}
+
+func commonPrefix(a, b string) int32 {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return int32(n)
+}
+
+func commonSuffix(a, b string) int32 {
+	n := 0
+	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return int32(n)
+}

@@ -1,0 +1,70 @@
+package normalize
+
+import (
+	"math"
+	"slices"
+
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// hap.py's settings for cutting a contig, with the 4 threads that validators give it.
+const (
+	blockGap        = 10_000
+	minBlockRecords = 100
+	blocksPerContig = 16
+)
+
+// block is a part of a contig that hap.py rewrites in a process of its own. It
+// starts with no barrier and reads on past its own records, so a call that
+// shifts left across a cut is written by the blocks on both sides.
+type block struct {
+	// first and next index its first record and the next block's.
+	first, next int
+	// lastPos is the highest position that it writes.
+	lastPos int32
+}
+
+// blocks cuts a contig at wide gaps, into parts of about equal size (blocksplit.cpp).
+func blocks(records []vcf.Record) (cut []block) {
+	counts := func(r *vcf.Record) bool { return isCall(r) && (r.End > 0 || !hasNoLength(r.Ref) || r.Ref == "*") }
+	total := 0
+	for i := range records {
+		if counts(&records[i]) {
+			total++
+		}
+	}
+	first, sinceGap, sinceCut, lastBase := 0, 0, 0, int32(-1)
+	for i := range records {
+		r := &records[i]
+		if !counts(r) {
+			continue
+		}
+		if sinceGap++; sinceGap > minBlockRecords && r.Pos > lastBase+blockGap {
+			sinceCut, sinceGap = sinceCut+sinceGap, 0
+			if sinceCut > max(minBlockRecords, total/blocksPerContig) {
+				cut = append(cut, block{first: first, next: i, lastPos: lastBase + blockGap})
+				first, sinceCut = i, 0
+			}
+		}
+		lastBase = max(lastBase, r.SpanEnd()-1)
+	}
+	return append(cut, block{first: first, next: len(records), lastPos: math.MaxInt32})
+}
+
+// interleaveSpill restores the order where the block that starts at first overlaps
+// the one before. As in "bcftools concat -a", a record follows its twin.
+func interleaveSpill(records []vcf.Record, first int) {
+	for i := first; i > 0 && i < len(records) && records[i].Pos <= records[i-1].Pos; i++ {
+		r, place := records[i], i
+		for place > 0 && records[place-1].Pos > r.Pos {
+			place--
+		}
+		for twin := place - 1; twin >= 0 && records[twin].Pos == r.Pos && records[i-1].Line >= r.Line; twin-- {
+			if records[twin].Line == r.Line && records[twin].Ref == r.Ref && records[twin].Alt == r.Alt {
+				place = twin + 1
+				break
+			}
+		}
+		_ = slices.Insert(records[:i], place, r) // in place: the slot at i is free
+	}
+}

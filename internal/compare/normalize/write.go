@@ -1,0 +1,88 @@
+package normalize
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// write appends the batch to the block whose output starts at first, and reports
+// whether every record was within the block's lastPos.
+func (p *pipeline) write(first int, lastPos int32) (open bool, err error) {
+	for i := range p.batch {
+		c := &p.batch[i]
+		if c.alts == 0 && !c.failed {
+			continue
+		}
+		if c.pos > lastPos {
+			return false, nil
+		}
+		if last := len(p.out) - 1; last >= first && c.pos < p.out[last].Pos {
+			return false, c.source.Errorf("the call shifts left past the record of line %d, which has an unreadable ALT; hap.py fails on this", p.out[last].Line)
+		}
+		r, err := p.spell(c)
+		if err != nil {
+			return false, err
+		}
+		if r.Filter, err = writtenFilter(c.source); err != nil {
+			return false, err
+		}
+		p.out = append(p.out, r)
+	}
+	return true, nil
+}
+
+// spell returns a call as a record, with REF taken from the reference.
+func (p *pipeline) spell(c *call) (vcf.Record, error) {
+	r := vcf.Record{Pos: c.pos, GT: c.gt, Line: c.source.Line, Qual: c.qual}
+	if c.alts == 0 {
+		r.Ref, r.End = p.Reference.Slice(c.pos, c.pos+1), c.edits[0].End
+		return r, nil
+	}
+	start, end := c.cover()
+	if start < 0 {
+		return r, c.source.Errorf("the call inserts bases before the first of the contig; hap.py fails on this")
+	}
+	// Most calls come out as they went in, and can share their text.
+	if r.Ref = c.source.Ref; len(r.Ref) != int(end-start) || !p.Reference.Spells(start, r.Ref) {
+		r.Ref = p.Reference.Slice(start, end)
+	}
+	if e := c.edits[0]; c.alts == 1 && e.Start == start && e.Bases != "" {
+		r.Alt = e.Bases
+		return r, nil
+	}
+	p.text = p.text[:0]
+	for _, e := range c.edits[:c.alts] {
+		if e.Start == start && e.End == end && e.Bases == "" {
+			e.Bases = "<DEL>"
+		}
+		p.text = append(append(append(append(p.text, ','), r.Ref[:e.Start-start]...), e.Bases...), r.Ref[e.End-start:]...)
+	}
+	r.Alt = string(p.text[1:])
+	return r, nil
+}
+
+// writtenFilter returns a record's filters, less PASS and repeats.
+func writtenFilter(r *vcf.Record) (string, error) {
+	switch {
+	case r.Filter == "" || r.Filter == "PASS":
+		return "", nil
+	case r.Filter != "." && !strings.Contains(r.Filter, ";"):
+		return r.Filter, nil
+	}
+	names := filterNames(r.Filter)
+	if len(names) > maxFilters {
+		return "", r.Errorf("hap.py cannot read more than %d filters", maxFilters)
+	}
+	var kept []string
+	for _, name := range names {
+		if name == "." {
+			return "", r.Errorf(`hap.py fails on "." as the name of a filter, as in FT=.; write PASS`)
+		}
+		if name != "PASS" && !slices.Contains(kept, name) {
+			kept = append(kept, name)
+		}
+	}
+	return strings.Join(kept, ";"), nil
+}
