@@ -26,7 +26,7 @@ type block struct {
 
 // blocks cuts a contig at wide gaps, into parts of about equal size (blocksplit.cpp).
 func blocks(records []vcf.Record) (cut []block) {
-	counts := func(r *vcf.Record) bool { return isCall(r) && (r.End > 0 || !hasNoLength(r.Ref) || r.Ref == "*") }
+	counts := func(r *vcf.Record) bool { return IsCall(r) && (r.End > 0 || !hasNoLength(r.Ref) || r.Ref == "*") }
 	total := 0
 	for i := range records {
 		if counts(&records[i]) {

@@ -13,7 +13,7 @@ func (c Contig) MaleTruth(records []vcf.Record) ([]vcf.Record, error) {
 	p := pipeline{Contig: c, out: make([]vcf.Record, 0, len(records))}
 	for i := range records {
 		r := &records[i]
-		if !isCall(r) {
+		if !IsCall(r) {
 			continue
 		}
 		if len(p.batch) > 0 && r.Pos > p.batch[len(p.batch)-1].pos+1 { // too far for an anchor to reorder

@@ -25,8 +25,8 @@ type site struct {
 	failed bool
 }
 
-// isCall reports whether hap.py's reader lets a record through.
-func isCall(r *vcf.Record) bool { return r.GT != nil && r.GT.Ploidy() <= 2 && r.GT.Highest() > 0 }
+// IsCall reports whether hap.py's reader lets a record through.
+func IsCall(r *vcf.Record) bool { return r.GT != nil && r.GT.Ploidy() <= 2 && r.GT.Highest() > 0 }
 
 func (p *pipeline) read(r *vcf.Record) (site, error) {
 	s := site{gt: [2]int{vcf.Missing, vcf.Missing}, failed: r.End == 0 && hasNoLength(r.Ref)}
@@ -107,7 +107,7 @@ func (p *pipeline) readBatch(records []vcf.Record, own int) (int, error) {
 		if lastBase >= 0 && r.Pos >= lastBase+batchGap || i > 0 && i == own {
 			return i, nil
 		}
-		if !isCall(r) {
+		if !IsCall(r) {
 			if r.GT != nil && r.GT.Ploidy() > 2 {
 				p.omissions.Polyploid++
 			}

@@ -70,6 +70,15 @@ type File struct {
 	Oddities          Oddities
 }
 
+// ContigNames returns the names of f.Contigs.
+func (f *File) ContigNames() []string {
+	names := make([]string, len(f.Contigs))
+	for i, c := range f.Contigs {
+		names[i] = c.Name
+	}
+	return names
+}
+
 // Contig is the records of one CHROM.
 type Contig struct {
 	Name string

@@ -1,0 +1,130 @@
+// Package compare is the native engine. It decides every record of a query as
+// hap.py 0.3.15 does with RTG vcfeval 3.12.1 and 4 threads:
+//
+//	normalize  rewrite the query (and a male sample's truth)
+//	match      find the variants with which both sides spell the same haplotypes
+//	annotate   pair records into lines, apply confident regions, classify
+//
+// It takes values and returns values, and opens nothing. Contigs are compared side
+// by side, and results do not depend on how many at a time.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/truthscore/truthscore/internal/annotated"
+	"github.com/truthscore/truthscore/internal/compare/annotate"
+	"github.com/truthscore/truthscore/internal/compare/match"
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// TruthOptions returns how to read a truth set.
+func TruthOptions(sample string) vcf.Options { return vcf.Options{Sample: sample} }
+
+// QueryOptions returns how to read a query.
+func QueryOptions(sample string) vcf.Options {
+	return vcf.Options{Sample: sample, CallsOnly: true, SampleFilters: true}
+}
+
+// Compare decides a query, and takes its records over. It gives visit the lines of
+// each of t.Contigs with its index, from several goroutines and in any order.
+func (t *Truth) Compare(ctx context.Context, query *vcf.File, visit func(int, annotated.Contig) error) (Notes, error) {
+	spelled := query.ContigNames()
+	AdoptPrefix(query, t.prefixed)
+	notes := maps.Clone(t.notes)
+	notes.addOddities(QueryInput, query.Oddities)
+	notes.addQueryTraps(query.Contigs, t.byName)
+	notes.Add(Unassessed, QueryInput, "no_genotype", query.NoGenotype)
+	notes.Add(Unassessed, QueryInput, notCalled, query.NoAlt)
+
+	calls := map[string]*vcf.Contig{}
+	for _, c := range query.Contigs {
+		if t.byName[c.Name] != nil {
+			calls[c.Name] = c
+		} else {
+			notes.Add(Unassessed, QueryInput, "contig_without_truth", len(c.Records))
+		}
+	}
+	if len(calls) == 0 && len(query.Contigs) > 0 {
+		return nil, fault.New(fault.NoCommonContig, "the query and the truth share no contig: %s has %s, %s has %s",
+			query.Name, ListNames(spelled), t.name, ListNames(t.Contigs()))
+	}
+	return notes, eachContig(ctx, t.contigs, notes, func(i int, notes Notes) error {
+		c := t.contigs[i]
+		defer t.release(c.ref)
+		var records []vcf.Record
+		if own := calls[c.name]; own != nil {
+			records, own.Records = own.Records, nil
+		}
+		lines, err := t.compareContig(ctx, c, query.Name, records, notes)
+		if err != nil {
+			return err
+		}
+		return visit(i, annotated.Contig{Name: c.name, Lines: lines})
+	})
+}
+
+func (t *Truth) compareContig(ctx context.Context, c *truthContig, queryName string, records []vcf.Record, notes Notes) ([]annotated.Line, error) {
+	notes.Add(Warning, QueryInput, refMismatch, countWrongRefs(c.ref, records))
+	records, omitted, err := t.setting(c).Query(ctx, records)
+	if err != nil {
+		return nil, locate(err, queryName, c.name)
+	}
+	notes.Add(Unassessed, QueryInput, polyploid, omitted.Polyploid)
+	notes.Add(Unassessed, QueryInput, symbolic, omitted.Symbolic)
+	notes.Add(Departure, QueryInput, "allele_too_long_to_align", omitted.Unaligned)
+
+	callset, err := match.Load(records, c.ref.Len())
+	if err != nil {
+		return nil, locate(err, queryName, c.name)
+	}
+	truth, query := annotate.Side{Records: c.callset.Records}, annotate.Side{Records: callset.Records}
+	if truth.Outcomes, query.Outcomes, err = match.Contig(ctx, c.ref, c.callset, callset); err != nil {
+		return nil, locate(err, queryName, c.name)
+	}
+	notes.addOutcomes(TruthInput, truth.Outcomes)
+	notes.addOutcomes(QueryInput, query.Outcomes)
+
+	lines, err := annotate.Contig(c.ref, truth, query, c.confident)
+	return lines, locate(err, t.name, c.name)
+}
+
+// eachContig runs work for every contig on all cores, and adds their notes to
+// notes. It returns the error of the first contig that has one, whichever failed first.
+func eachContig(ctx context.Context, contigs []*truthContig, notes Notes, work func(int, Notes) error) error {
+	errs, own := make([]error, len(contigs)), make([]Notes, len(contigs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range contigs {
+		group.Go(func() error {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				own[i] = Notes{}
+				errs[i] = work(i, own[i])
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // errors are in errs
+	for _, n := range own {
+		notes.Merge(n)
+	}
+	return cmp.Or(errs...)
+}
+
+// locate turns a stage's error into a fault that names the file and the place.
+func locate(err error, file, contig string) error {
+	if record, ok := errors.AsType[*vcf.RecordError](err); ok {
+		return fault.New(fault.IncomparableRecord, "%s line %d (%.60s:%d): %s", file, record.Line, contig, record.Pos+1, record.Problem)
+	}
+	if errors.Is(err, match.ErrNoPath) {
+		return fault.New(fault.IncomparableRecord, "%s on %.60s: %v", file, contig, err)
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// IsPrefixed reports whether more of the names are in the style of "chr20" than in
+// that of "20", by hap.py's lists (pre.py).
+func IsPrefixed(names []string) bool {
+	lead := 0
+	for _, name := range names {
+		bare, prefixed := strings.CutPrefix(name, "chr")
+		number, err := strconv.ParseUint(bare, 10, 8)
+		human := err == nil && number <= 22 && strconv.FormatUint(number, 10) == bare || bare == "X" || bare == "Y"
+		switch {
+		case prefixed && (human || bare == "M"):
+			lead++
+		case !prefixed && (human || bare == "MT"):
+			lead--
+		}
+	}
+	return lead > 0
+}
+
+// WithPrefix returns what hap.py renames a contig to when it adds "chr".
+func WithPrefix(name string) string {
+	if name != "" && strings.IndexByte("0123456789XYM", name[0]) >= 0 {
+		name = "chr" + name
+	}
+	return strings.Replace(name, "chrMT", "chrM", 1)
+}
+
+// AdoptPrefix renames a file's contigs if the reference is prefixed and they are
+// not, and reports whether any name changed. A prefix is never removed.
+func AdoptPrefix(file *vcf.File, referencePrefixed bool) (renamed bool) {
+	if !referencePrefixed || IsPrefixed(file.ContigNames()) {
+		return false
+	}
+	byName := map[string]*vcf.Contig{}
+	file.Contigs = slices.DeleteFunc(file.Contigs, func(c *vcf.Contig) bool {
+		name := WithPrefix(c.Name)
+		renamed, c.Name = renamed || name != c.Name, name
+		twin := byName[name]
+		if twin == nil {
+			byName[name] = c
+			return false
+		}
+		twin.Records, twin.Marked = append(twin.Records, c.Records...), append(twin.Marked, c.Marked...)
+		vcf.Sort(twin.Records)
+		return true
+	})
+	return renamed
+}
+
+// ListNames shows the first few of some contig names, for a message.
+func ListNames(names []string) string {
+	const shown = 3
+	if len(names) == 0 {
+		return "none"
+	}
+	list := strings.Trim(fmt.Sprintf("%.60q", names[:min(len(names), shown)]), "[]")
+	if len(names) > shown {
+		list += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return list
+}
