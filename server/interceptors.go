@@ -45,9 +45,7 @@ func (s *Server) interceptors() []grpc.ServerOption {
 		logging.WithDisableLoggingFields(logging.SystemTag[0], logging.ComponentFieldKey,
 			logging.ServiceFieldKey, logging.MethodTypeFieldKey),
 	}
-	onPanic := recovery.WithRecoveryHandler(func(value any) error {
-		return fmt.Errorf("panic: %v\n%s", value, debug.Stack())
-	})
+	onPanic := recovery.WithRecoveryHandler(panicError)
 	return append(s.cfg.Telemetry.ServerOptions(),
 		grpc.InTapHandle(beginCall),
 		grpc.ChainUnaryInterceptor(
@@ -67,6 +65,8 @@ func (s *Server) interceptors() []grpc.ServerOption {
 		),
 	)
 }
+
+func panicError(value any) error { return fmt.Errorf("panic: %v\n%s", value, debug.Stack()) }
 
 // call is what the context of every call carries.
 type call struct {

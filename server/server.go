@@ -21,6 +21,7 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
+	"github.com/truthscore/truthscore/internal/engine"
 	"github.com/truthscore/truthscore/internal/round"
 	"github.com/truthscore/truthscore/internal/store"
 	"github.com/truthscore/truthscore/internal/telemetry"
@@ -41,6 +42,8 @@ type Config struct {
 
 	// Pool runs jobs in confined workers.
 	Pool *worker.Pool
+	// Engine compares callsets. It defaults to the native one, on Pool.
+	Engine engine.Engine
 	// Rounds holds each round to one version.
 	Rounds *round.Resolver
 	// OvercallStrict applies to a request that leaves it unset.
@@ -124,6 +127,9 @@ func New(cfg Config) (*Server, error) {
 	}
 	if cfg.Telemetry == nil {
 		cfg.Telemetry = telemetry.Discard()
+	}
+	if cfg.Engine == nil {
+		cfg.Engine = engine.Native{Pool: cfg.Pool}
 	}
 	roots, err := newDataRoots(cfg.DataRoots)
 	if err != nil {

@@ -33,7 +33,10 @@ const (
 type commands struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
 
+	Demo        demoCommand        `cmd:"" help:"Score a small built-in round and table."`
+	VCF         vcfCommand         `cmd:"" name:"vcf" help:"Score variant callsets against a truth set."`
 	Annotations annotationsCommand `cmd:"" help:"Score taxonomic annotators against each read's true taxid."`
+	Compare     compareCommand     `cmd:"" help:"Compare two VCFs, with hap.py's command line and output files."`
 	Round       roundCommand       `cmd:"" help:"Tell which scoring version a round uses."`
 	Serve       serveCommand       `cmd:"" help:"Run the gRPC service."`
 }

@@ -90,3 +90,6 @@ func (c *TargetCursor) Hits(l *annotated.Line, side *annotated.Side) bool {
 	}
 	return false
 }
+
+// Empty reports whether the mutations VCF had no records.
+func (t *Targets) Empty() bool { return len(t.contigs) == 0 }

@@ -2,7 +2,6 @@ package normalize
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/truthscore/truthscore/internal/compare/edit"
 	"github.com/truthscore/truthscore/internal/format/vcf"
@@ -165,8 +164,4 @@ func (p *pipeline) sortSplitCalls() {
 			return x.Bases < y.Bases
 		}
 	})
-}
-
-func filterNames(filter string) []string {
-	return strings.FieldsFunc(filter, func(r rune) bool { return r == ';' })
 }

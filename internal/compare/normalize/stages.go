@@ -134,7 +134,7 @@ func mergeable(first, second *call) bool {
 
 // sameFilters compares filter lists as sets, in which PASS is a member and "." is none.
 func sameFilters(a, b string) bool {
-	set := func(filter string) []string { return slices.Compact(slices.Sorted(slices.Values(filterNames(filter)))) }
+	set := func(filter string) []string { return slices.Compact(slices.Sorted(slices.Values(vcf.FilterNames(filter)))) }
 	return a == b || slices.Equal(set(a), set(b))
 }
 

@@ -71,7 +71,7 @@ func writtenFilter(r *vcf.Record) (string, error) {
 	case r.Filter != "." && !strings.Contains(r.Filter, ";"):
 		return r.Filter, nil
 	}
-	names := filterNames(r.Filter)
+	names := vcf.FilterNames(r.Filter)
 	if len(names) > maxFilters {
 		return "", r.Errorf("hap.py cannot read more than %d filters", maxFilters)
 	}

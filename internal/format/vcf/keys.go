@@ -136,7 +136,7 @@ func (c *keyCache) withSampleFilters(filter string, ft []byte, odd *lineOddities
 	if string(ft) == "PASS" {
 		return filter
 	}
-	names := strings.FieldsFunc(filter, func(r rune) bool { return r == ';' })
+	names := FilterNames(filter)
 	for name := range strings.SplitSeq(string(ft), ";") {
 		if name != "" && name != "PASS" && !slices.Contains(names, name) && len(names) < mostCached {
 			_, declared := c.header.filter[name]

@@ -59,6 +59,11 @@ func AppendAlts(dst []string, column string) []string {
 	return dst
 }
 
+// FilterNames returns the names in a FILTER column.
+func FilterNames(column string) []string {
+	return strings.FieldsFunc(column, func(r rune) bool { return r == ';' })
+}
+
 // File is what was read from a VCF.
 type File struct {
 	Name string

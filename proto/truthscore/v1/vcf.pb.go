@@ -217,7 +217,8 @@ type ScoreVCFRequest struct {
 	Records RecordSelection `protobuf:"varint,13,opt,name=records,proto3,enum=truthscore.v1.RecordSelection" json:"records,omitempty"`
 	// Streams the annotated VCF, its index and the summary as hap.py writes them.
 	OutputFiles bool `protobuf:"varint,14,opt,name=output_files,json=outputFiles,proto3" json:"output_files,omitempty"`
-	// Splits the points lost into parts, in Result.losses.
+	// Splits the points lost into parts, in Result.losses, and streams at least the
+	// records behind them.
 	Explain bool `protobuf:"varint,15,opt,name=explain,proto3" json:"explain,omitempty"`
 	// A prebuilt RTG reference for real hap.py: a folder under a data root of the
 	// server. The native engine ignores it.

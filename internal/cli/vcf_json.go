@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"math"
+	"strings"
+
+	"google.golang.org/grpc/status"
+
+	"github.com/truthscore/truthscore/client"
+	"github.com/truthscore/truthscore/internal/fault"
+	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
+)
+
+// resultJSON is a line of `vcf --json`. What is not known is null.
+type resultJSON struct {
+	Query          string   `json:"query"`
+	Version        *string  `json:"version"`
+	VersionSource  *string  `json:"version_source"`
+	Score          *float64 `json:"score"`
+	NoScoreReason  *string  `json:"no_score_reason"`
+	NoScoreMessage string   `json:"no_score_message,omitempty"`
+	Retryable      *bool    `json:"retryable,omitempty"`
+
+	V1             *float64              `json:"v1"`
+	V2ByFpZygosity map[string]*float64   `json:"v2_by_fp_zygosity"`
+	Classes        map[string]countsJSON `json:"classes"`
+	Metrics        map[string]*float64   `json:"metrics"`
+
+	Unassessed talliesJSON `json:"unassessed"`
+	Departures talliesJSON `json:"departures"`
+	Warnings   talliesJSON `json:"warnings"`
+	Shadow     *shadowJSON `json:"shadow,omitempty"`
+	MadeBy     *madeByJSON `json:"made_by"`
+}
+
+type countsJSON struct {
+	TP uint32 `json:"tp"`
+	FN uint32 `json:"fn"`
+	FP uint32 `json:"fp"`
+}
+
+// talliesJSON holds counts by input and then by reason.
+type talliesJSON map[string]map[string]uint32
+
+type shadowJSON struct {
+	Differences uint32   `json:"differences"`
+	Examples    []string `json:"examples"`
+}
+
+type madeByJSON struct {
+	Engine             string `json:"engine"`
+	ProductVersion     string `json:"product_version"`
+	FpZygosity         string `json:"fp_zygosity"`
+	OvercallStrict     bool   `json:"overcall_strict"`
+	ConfidentIntervals string `json:"confident_intervals,omitempty"`
+}
+
+func printJSON(out io.Writer, query string, r *pb.Result) error {
+	line := resultJSON{
+		Query: query, Unassessed: byInput(r.GetUnassessed()), Departures: byInput(r.GetDepartures()), Warnings: byInput(r.GetWarnings()),
+	}
+	if r.GetRound() != nil {
+		version, source := roundWords(r.GetRound())
+		line.Version, line.VersionSource = &version, &source
+	}
+	if why := r.GetNoScore(); why != nil {
+		line.NoScoreReason, line.NoScoreMessage, line.Retryable = &why.Reason, why.GetMessage(), &why.Retryable
+	} else {
+		line.Score = new(r.GetScore())
+	}
+	if r.GetV1() != nil {
+		line.addCounts(r)
+	}
+	if r.GetRound().GetVersion() == pb.ScoringVersion_SCORING_VERSION_V2 {
+		line.V2ByFpZygosity = map[string]*float64{"call": nil, "het": nil}
+		if v2 := r.GetV2(); v2 != nil {
+			line.V2ByFpZygosity = map[string]*float64{"call": &v2.ScoreCall, "het": &v2.ScoreHet}
+		}
+	}
+	if s := r.GetShadow(); s != nil {
+		line.Shadow = &shadowJSON{s.GetDifferences(), append([]string{}, s.GetExamples()...)}
+	}
+	if p := r.GetProvenance(); p != nil {
+		line.MadeBy = &madeByJSON{p.GetEngine(), p.GetProductVersion(), zygosityWord(p.GetFpZygosity()), p.GetOvercallStrict(), p.GetConfidentIntervals()}
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(line)
+}
+
+func (line *resultJSON) addCounts(r *pb.Result) {
+	line.V1, line.Classes, line.Metrics = finite(r.GetV1().GetScore()), map[string]countsJSON{}, map[string]*float64{}
+	for _, c := range r.GetClasses() {
+		line.Classes[c.GetName()] = countsJSON{c.GetTp(), c.GetFn(), c.GetFp()}
+	}
+	for name, value := range r.GetMetrics() {
+		line.Metrics[name] = finite(value)
+	}
+}
+
+// finite gives null for what JSON cannot hold. Real hap.py may print a ratio as inf.
+func finite(value float64) *float64 {
+	if math.IsInf(value, 0) || math.IsNaN(value) {
+		return nil
+	}
+	return &value
+}
+
+func byInput(tallies []*pb.Tally) talliesJSON {
+	counts := talliesJSON{}
+	for _, t := range tallies {
+		if counts[t.GetInput()] == nil {
+			counts[t.GetInput()] = map[string]uint32{}
+		}
+		counts[t.GetInput()][t.GetReason()] = t.GetCount()
+	}
+	return counts
+}
+
+func zygosityWord(rule pb.FpZygosity) string {
+	return strings.ToLower(strings.TrimPrefix(rule.String(), "FP_ZYGOSITY_"))
+}
+
+// printFailedJSON prints the lines of the queries that a failed call never reached.
+func printFailedJSON(out io.Writer, queries []string, failure error) error {
+	why := &pb.NoScore{Reason: client.Reason(failure), Message: describe(failure)}
+	why.Retryable = why.GetReason() == "" || fault.Reason(why.GetReason()).Retryable()
+	if _, answered := status.FromError(failure); answered {
+		why.Reason = cmp.Or(why.GetReason(), "SERVER_UNREACHABLE")
+	}
+	why.Reason = cmp.Or(why.GetReason(), string(fault.Internal))
+	for _, query := range queries {
+		if err := printJSON(out, query, &pb.Result{Outcome: &pb.Result_NoScore{NoScore: why}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
