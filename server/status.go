@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -61,7 +62,11 @@ func (s *Server) visible(ctx context.Context, err error) *fault.Error {
 		return fault.New(fault.Internal, "internal error; the server's log has the cause under request %s", requestID(ctx))
 	}
 	if cause := failure.Unwrap(); cause != nil {
-		s.log(ctx).InfoContext(ctx, "failure", "reason", failure.Reason, "cause", cause)
+		level := slog.LevelInfo
+		if codeOf(failure.Reason) == codes.Internal || failure.Reason == fault.EngineUnavailable {
+			level = slog.LevelWarn // Only the cause says what went wrong, so a local command must show it too.
+		}
+		s.log(ctx).Log(ctx, level, "failure", "reason", failure.Reason, "cause", cause)
 	}
 	// A message may quote a file's bytes, and protobuf refuses invalid UTF-8.
 	return fault.New(failure.Reason, "%s", strings.ToValidUTF8(failure.Message, "\uFFFD"))

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -90,8 +91,12 @@ func (b *batch) open(ctx context.Context, in *inputs) (err error) {
 	if r.Confident, err = in.optional(ctx, "confident", req.GetConfident()); err != nil {
 		return err
 	}
+	var noSDF error
 	if _, native := b.cfg.Engine.(engine.Native); !native && req.GetReferenceSdf() != "" {
-		if r.ReferenceSDF, err = in.folder("reference_sdf", req.GetReferenceSdf()); err != nil {
+		r.ReferenceSDF, err = in.folder("reference_sdf", req.GetReferenceSdf())
+		if fault.ReasonOf(err) == fault.FileNotFound {
+			noSDF = fault.New(fault.HappyNoSDF, "%v", err) // As for validators, that is no score.
+		} else if err != nil {
 			return err
 		}
 	}
@@ -100,7 +105,7 @@ func (b *batch) open(ctx context.Context, in *inputs) (err error) {
 		if fault.ReasonOf(err) == fault.FileNotStored {
 			return err
 		}
-		b.queries = append(b.queries, query{file, err})
+		b.queries = append(b.queries, query{file, cmp.Or(err, noSDF)})
 	}
 	return nil
 }

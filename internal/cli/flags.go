@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/truthscore/truthscore/client"
+	"github.com/truthscore/truthscore/internal/happy"
 	"github.com/truthscore/truthscore/internal/worker"
 	"github.com/truthscore/truthscore/server"
 )
@@ -32,14 +33,16 @@ func flagGroups() []kong.Group {
 // defaults lets struct tags name the defaults that other packages define.
 func defaults() kong.Vars {
 	return kong.Vars{
-		"queue":       strconv.Itoa(server.DefaultQueue),
-		"streams":     strconv.Itoa(server.DefaultStreams),
-		"stall":       server.DefaultStall.String(),
-		"upload":      humanize.IBytes(server.DefaultUploadBytes),
-		"job_timeout": worker.DefaultTimeout.String(),
-		"job_memory":  humanize.IBytes(worker.DefaultMemory),
-		"timeout":     client.DefaultTimeout.String(),
-		"retry_for":   client.DefaultRetryFor.String(),
+		"queue":        strconv.Itoa(server.DefaultQueue),
+		"streams":      strconv.Itoa(server.DefaultStreams),
+		"stall":        server.DefaultStall.String(),
+		"upload":       humanize.IBytes(server.DefaultUploadBytes),
+		"job_timeout":  worker.DefaultTimeout.String(),
+		"job_memory":   humanize.IBytes(worker.DefaultMemory),
+		"happy_memory": humanize.IBytes(happy.DefaultMemory),
+		"happy_cache":  humanize.IBytes(happy.DefaultCacheSize),
+		"timeout":      client.DefaultTimeout.String(),
+		"retry_for":    client.DefaultRetryFor.String(),
 	}
 }
 

@@ -20,6 +20,7 @@ type serveCommand struct {
 
 	serviceFlags
 	workerFlags
+	engineFlags
 	taxdumpFlag
 	Unconfined     bool        `group:"local" help:"Run jobs even where they cannot be confined, as on macOS."`
 	OvercallStrict minosSwitch `group:"local" env:"TRUTHSCORE_OVERCALL_STRICT,MINOS_OVERCALL_STRICT" help:"Score v1 in strict mode when a request leaves it unset."`
@@ -90,6 +91,7 @@ func (c *serveCommand) start(ctx context.Context, a *app, log *slog.Logger) (*se
 	cfg.Telemetry = exporter.Recorder
 	s, err := c.newServer(ctx, a, cfg,
 		c.startConfinedWorkers,
+		c.startEngine(&c.serviceFlags, &c.workerFlags),
 		c.openStore,
 		c.serveTaxdump,
 	)

@@ -20,6 +20,8 @@ type vcfCommand struct {
 	Region    string `placeholder:"CONTIG:START-END" help:"Cut the truth to this region, 1-based and inclusive."`
 	Sample    string `placeholder:"NAME" help:"The sample to read from a VCF that has several."`
 
+	ReferenceSDF string `name:"reference-sdf" placeholder:"DIR" help:"For real hap.py: the reference as RTG's SDF, on the server's machine (default: build it once)."`
+
 	Round          string       `placeholder:"ID" help:"The round, all of whose scores use one version."`
 	ScoringVersion versionFlag  `placeholder:"v1|v2" help:"The version that the platform stamped on the round."`
 	FpZygosity     string       `enum:"call,het" default:"call" help:"v2's rule for false SNP calls: call, as published, or het, as validators compute it."`
@@ -30,6 +32,7 @@ type vcfCommand struct {
 
 	connectFlags
 	workerFlags
+	engineFlags
 }
 
 func (*vcfCommand) Help() string {
@@ -47,6 +50,7 @@ func (c *vcfCommand) request() *pb.ScoreVCFRequest {
 		Region: c.Region, Sample: c.Sample, RoundId: c.Round, ScoringVersion: pb.ScoringVersion(c.ScoringVersion),
 		FpZygosity:     map[string]pb.FpZygosity{"call": pb.FpZygosity_FP_ZYGOSITY_CALL, "het": pb.FpZygosity_FP_ZYGOSITY_HET}[c.FpZygosity],
 		OvercallStrict: (*bool)(c.OvercallStrict),
+		ReferenceSdf:   c.ReferenceSDF,
 		OutputFiles:    c.Out != "",
 	}
 	for i, name := range queryNames(c.Queries) {
@@ -56,7 +60,7 @@ func (c *vcfCommand) request() *pb.ScoreVCFRequest {
 }
 
 func (c *vcfCommand) Run(ctx context.Context, a *app) error {
-	service, err := c.connect(ctx, a, c.startWorkers)
+	service, err := c.connect(ctx, a, c.startWorkers, c.startEngine(&c.serviceFlags, &c.workerFlags))
 	if err != nil {
 		return err
 	}
