@@ -128,7 +128,8 @@ func (o Options) dialOptions(address string) []grpc.DialOption {
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
 		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
-		grpc.WithDisableServiceConfig(), // spares a DNS query for TXT records
+		grpc.WithWriteBufferSize(256 << 10), // sends an upload in few system calls
+		grpc.WithDisableServiceConfig(),     // spares a DNS query for TXT records
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: firstDelay, Multiplier: 1.6, Jitter: 0.2, MaxDelay: longestDelay},
 			MinConnectTimeout: 10 * time.Second,

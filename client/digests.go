@@ -49,7 +49,7 @@ func (m *digestMemo) recall(identity string) string {
 	return ""
 }
 
-func (m *digestMemo) remember(identity, sum string, file *os.File) {
+func (m *digestMemo) remember(identity, sum string, size int64) {
 	if identity == "" {
 		return
 	}
@@ -60,7 +60,7 @@ func (m *digestMemo) remember(identity, sum string, file *os.File) {
 	m.known[identity] = sum
 	m.mu.Unlock()
 
-	if info, err := file.Stat(); m.dir == "" || err != nil || info.Size() < minNotedBytes {
+	if m.dir == "" || size < minNotedBytes {
 		return
 	}
 	m.expire()

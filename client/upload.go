@@ -2,23 +2,22 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"google.golang.org/grpc"
 
 	"github.com/truthscore/truthscore/internal/digest"
 	"github.com/truthscore/truthscore/internal/localfile"
+	"github.com/truthscore/truthscore/internal/piece"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-const (
-	pieceBytes      = 256 << 10
-	parallelUploads = 4
-)
+const parallelUploads = 4
 
 // send uploads the files that server lacks, and writes the digests of all into
 // the request.
@@ -102,8 +101,8 @@ func (a *attachments) learnDigests(ctx context.Context, files []*attachment, lea
 				return fmt.Errorf("%s: %w", file.path, err)
 			}
 			file.digest = sum
-			if localfile.Identity(file.handle, time.Now()) == file.identity {
-				a.digests.remember(file.identity, sum, file.handle)
+			if info, err := file.handle.Stat(); err == nil && localfile.Identity(file.handle, time.Now()) == file.identity {
+				a.digests.remember(file.identity, sum, info.Size())
 			}
 			return nil
 		})
@@ -116,18 +115,12 @@ func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderA
 	// Cancelling, unlike closing, keeps the server from storing part of a file.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := server.Upload(ctx)
+	stream, err := server.Upload(ctx, grpc.ForceCodecV2(piece.Codec()))
 	if err != nil {
 		return "", err
 	}
-	piece := make([]byte, pieceBytes)
-	for offset, more := int64(0), true; more; offset += pieceBytes {
-		n, err := file.ReadAt(piece, offset)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return "", err
-		}
-		// When sending fails, the stream's status says why.
-		more = stream.Send(&pb.UploadRequest{Data: piece[:n]}) == nil && n == pieceBytes
+	if err := piece.Send(stream, io.NewSectionReader(file, 0, math.MaxInt64)); err != nil {
+		return "", err
 	}
 	stored, err := stream.CloseAndRecv()
 	return stored.GetSha256(), err

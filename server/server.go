@@ -22,6 +22,7 @@ import (
 	"google.golang.org/grpc/reflection"
 
 	"github.com/truthscore/truthscore/internal/engine"
+	"github.com/truthscore/truthscore/internal/piece"
 	"github.com/truthscore/truthscore/internal/round"
 	"github.com/truthscore/truthscore/internal/store"
 	"github.com/truthscore/truthscore/internal/telemetry"
@@ -95,6 +96,8 @@ const (
 	// windowBytes is how much of an upload may be in flight: enough to fill a
 	// gigabit link with a round trip of 30 ms.
 	windowBytes = 4 << 20
+	// readBufferBytes takes an upload in few system calls.
+	readBufferBytes = 128 << 10
 )
 
 func (l Limits) orDefaults() Limits {
@@ -138,6 +141,8 @@ func New(cfg Config) (*Server, error) {
 	s := &Server{cfg: cfg, roots: roots, queue: newQueue(cfg.Limits, cfg.Telemetry), gate: newGate(), health: health.NewServer()}
 
 	options := append(s.interceptors(),
+		grpc.ForceServerCodecV2(piece.Codec()),
+		grpc.ReadBufferSize(readBufferBytes),
 		grpc.MaxConcurrentStreams(maxStreamsPerConnection),
 		grpc.StaticStreamWindowSize(windowBytes),
 		grpc.StaticConnWindowSize(4*windowBytes),

@@ -2,15 +2,13 @@ package server
 
 import (
 	"context"
-	"errors"
-	"io"
 	"slices"
 
-	"github.com/dustin/go-humanize"
 	"google.golang.org/grpc"
 
 	"github.com/truthscore/truthscore/internal/digest"
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/piece"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -21,31 +19,13 @@ func (s *Server) Upload(stream grpc.ClientStreamingServer[pb.UploadRequest, pb.U
 	if s.cfg.Store == nil {
 		return errNoStore()
 	}
-	upload, err := s.cfg.Store.Begin()
+	pieces := piece.NewReader(stream)
+	defer pieces.Close()
+	sum, size, err := s.cfg.Store.Put(pieces, s.cfg.Limits.UploadBytes)
 	if err != nil {
 		return err
 	}
-	defer upload.Close()
-	for {
-		piece, err := stream.Recv()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return err
-		}
-		if limit := s.cfg.Limits.UploadBytes; upload.Size()+int64(len(piece.GetData())) > limit {
-			return fault.New(fault.LimitExceeded, "the file is larger than the server's upload limit of %s", humanize.IBytes(uint64(limit)))
-		}
-		if _, err := upload.Write(piece.GetData()); err != nil {
-			return err
-		}
-	}
-	sum, err := upload.Commit()
-	if err != nil {
-		return err
-	}
-	return stream.SendAndClose(&pb.UploadResponse{Sha256: sum, Size: upload.Size()})
+	return stream.SendAndClose(&pb.UploadResponse{Sha256: sum, Size: size})
 }
 
 // FindMissingFiles tells which of the given files need an upload.
