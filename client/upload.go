@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -79,9 +80,13 @@ func (a *attachments) ask(ctx context.Context, server pb.ScoringServiceClient, f
 	if err != nil {
 		return nil, nil, err
 	}
+	absent := map[string]bool{}
+	for _, sum := range slices.Concat(missing.GetSha256(), missing.GetSketches()) {
+		absent[sum] = true
+	}
 	for _, file := range files {
 		switch {
-		case slices.Contains(missing.GetSha256(), file.digest), slices.Contains(missing.GetSketches(), sketches[file]):
+		case absent[cmp.Or(file.digest, sketches[file])]:
 			lacking = append(lacking, file)
 		case file.digest == "":
 			alike = append(alike, file)

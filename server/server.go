@@ -88,7 +88,7 @@ const (
 	DefaultStall       = time.Minute
 
 	// MaxFiles is how many files a request may name.
-	MaxFiles = 4096
+	MaxFiles = 10_000
 	// maxConnections makes further clients wait to be accepted.
 	maxConnections = 2048
 	// maxStreamsPerConnection makes further calls wait in the client.

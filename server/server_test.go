@@ -114,7 +114,10 @@ func TestStreamLimit(t *testing.T) {
 func TestASilentUploadIsEnded(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Stall: 20 * time.Millisecond}})
 	err := must(s.rpc.Upload(t.Context())).RecvMsg(&pb.UploadResponse{})
-	wantReason(t, err, fault.Stalled)
+	s.Stop()
+	if log := s.logged.String(); status.Code(err) != codes.Canceled || !strings.Contains(log, "the client sent nothing for 20ms") {
+		t.Errorf("got %v, and logged:\n%s", err, log)
+	}
 }
 
 func TestQueue(t *testing.T) {
