@@ -142,7 +142,11 @@ func encodeIDs(ids annotation.IDs) *pb.TaxidCount {
 	if ids.Count == 0 {
 		return nil
 	}
-	return &pb.TaxidCount{Count: int64(ids.Count), Examples: ids.Examples}
+	count := &pb.TaxidCount{Count: int64(ids.Count)}
+	for _, id := range ids.Examples {
+		count.Examples = append(count.Examples, labelText(id))
+	}
+	return count
 }
 
 func encodeCell(c taxon.Cell) *pb.ConfusionCell {

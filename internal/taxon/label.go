@@ -32,7 +32,7 @@ func Normalize(cell string) string {
 		"-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN":
 		return Unclassified
 	}
-	if integer, ok := wholeNumber(cell); ok {
+	if integer, ok := wholeNumber(strings.Map(narrowDigit, cell)); ok {
 		return integer
 	}
 	switch strings.ToLower(cell) {
@@ -86,6 +86,14 @@ func wholeNumber(text string) (string, bool) {
 	default:
 		return sign + digits[:len(digits)+shift], true
 	}
+}
+
+// narrowDigit maps the full-width digits of East Asian keyboards to ASCII.
+func narrowDigit(r rune) rune {
+	if '０' <= r && r <= '９' {
+		return r - '０' + '0'
+	}
+	return r
 }
 
 // cutDigits splits text after its leading digits.

@@ -122,10 +122,10 @@ func (t *Taxonomy) node(id uint64) (node, bool) {
 type Placement struct {
 	// Label is the remapped label.
 	Label string
-	// ID is the taxid that the label held, if any.
+	// ID is the taxid that the label held, or else the label.
 	ID string
 	// Unknown ids are in neither the tree nor its merges, or were merged into an
-	// id that is missing.
+	// id that is missing. A name with no id is unknown too.
 	Unknown bool
 	// Merged ids followed their replacement.
 	Merged bool
@@ -139,7 +139,7 @@ func (t *Taxonomy) Remap(label string, rank Rank) (Placement, error) {
 	digits, ok := taxidOf(label)
 	switch {
 	case !ok:
-		return Placement{Label: label}, nil
+		return Placement{Label: label, ID: label, Unknown: IsTaxon(label)}, nil
 	case digits == Unclassified:
 		return Placement{Label: Unclassified}, nil
 	}

@@ -115,8 +115,8 @@ func isStatus(field []byte) bool { return len(field) == 1 && (field[0] == 'C' ||
 // Without --use-names the field is the number itself.
 func namedTaxid(field []byte) []byte {
 	if open := bytes.LastIndexByte(field, '('); open >= 0 {
-		if number, ok := bytes.CutPrefix(field[open:], []byte("(taxid ")); ok {
-			return leadingDigits(number)
+		if number, ok := bytes.CutPrefix(field[open:], []byte("(taxid")); ok {
+			return leadingDigits(bytes.TrimSpace(number))
 		}
 	}
 	return field

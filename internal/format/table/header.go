@@ -3,8 +3,9 @@
 // "taxID_<tool>" or "taxID_<tool>_<n>".
 //
 // Fields are separated by commas, tabs or semicolons, and may be quoted. Rows
-// above the header, empty rows, repeats of the header, trailing separators and
-// R's row names are passed over. Any other row must be as wide as the header.
+// above the header, rows that hold no read, repeats of the header, trailing
+// separators and R's row names are passed over. Any other row must be as wide as
+// the header.
 package table
 
 import (

@@ -141,5 +141,5 @@ func (s *scanner) plainRow(line []byte, read []taxon.Code) bool {
 		p += n + 1
 	}
 	// A row with no label at all may be an empty one.
-	return p == end+1 && labels != 0 && line[0] != '#'
+	return p == end+1 && labels != 0 && !s.table.sep.mayBeFiller(line)
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"errors"
+	"slices"
 )
 
 var (
@@ -102,10 +103,24 @@ func skipSpaces(text []byte, p int) int {
 
 func isBlank(field []byte) bool { return len(bytes.TrimSpace(field)) == 0 }
 
-// isFiller reports whether a row is empty or a comment, and so holds no read.
+// isFiller reports whether a row holds no read: it is empty, a comment, a rule of
+// dashes, or a spreadsheet's line of totals.
 func isFiller(fields [][]byte) bool {
-	return filled(fields) == 0 || filled(fields) == 1 && bytes.HasPrefix(fields[0], []byte("#"))
+	n := filled(fields)
+	hasText := func(field []byte) bool { return len(bytes.Trim(field, " -")) > 0 }
+	return n == 0 || n == 1 && fields[0][0] == '#' || isTotal(fields[0]) || !slices.ContainsFunc(fields[:n], hasText)
 }
+
+// mayBeFiller is a quick test of an unsplit line, which is not empty. It is true of
+// all filler that has more than spaces and no quotes.
+func (sep separator) mayBeFiller(line []byte) bool {
+	c := line[0]
+	return c == '#' || c == '-' || c == ' ' || c == byte(sep) || c|0x20 == 't' && isTotal(line[:min(len(line), len(total))])
+}
+
+const total = "total"
+
+func isTotal(field []byte) bool { return len(field) == len(total) && bytes.EqualFold(field, []byte(total)) }
 
 // filled returns the number of fields up to the last that is not blank.
 func filled(fields [][]byte) int {

@@ -83,8 +83,8 @@ func (b barAxis) y(score float64) float64 { return b.top + (1-score)*unitHeight 
 
 func (b barAxis) draw(page *chart.Page, row []*Annotator) {
 	width := b.pitch * float64(len(row))
-	for fifth := math.Round(b.floor * 5); fifth <= 5; fifth++ {
-		score := fifth/5 + 0 // no negative zero
+	for fifth := int(math.Round(b.floor * 5)); fifth <= 5; fifth++ {
+		score := float64(fifth) / 5
 		page.Box(barsLeft, b.y(score)-0.5, width, 1, rule)
 		page.Text(barsLeft-8, b.y(score), decimals(score, 1), font(12, chart.End))
 	}

@@ -66,8 +66,8 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 	style := font(min(14, g.cell*0.7), chart.End)
 	down, downWidth := r.axisTexts(g.calls, style)
 	across, acrossWidth := r.axisTexts(g.truths, style)
-	slant := acrossWidth * math.Sqrt2 / 2 // how far a label reaches, left and down
-	g.left = math.Ceil(margin + max(28+downWidth+8, slant-g.cell/2))
+	acrossStyle, reachLeft, reachDown := slant(style, acrossWidth, g.cell)
+	g.left = math.Ceil(margin + max(28+downWidth+8, reachLeft-g.cell/2))
 	g.left += math.Floor(max(0, minHeatmapWidth-g.right()-colorBarRoom) / 2)
 	page := newFigure(max(minHeatmapWidth, g.right()+colorBarRoom), r.atRank("Confusion matrix of "+a.Scores.GetAnnotator()))
 
@@ -75,10 +75,10 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 		page.Text(g.left-8, g.top+g.cell*(float64(i)+0.5), text, style)
 	}
 	for i, text := range across {
-		page.Text(g.left+g.cell*(float64(i)+0.5), g.bottom()+10, text, turned(style, 45))
+		page.Text(g.left+g.cell*(float64(i)+0.5), g.bottom()+12, text, acrossStyle)
 	}
 	page.Text(g.left-downWidth-28, (g.top+g.bottom())/2, "Call", turned(axisTitle(), 90))
-	below := g.bottom() + slant + 32
+	below := g.bottom() + reachDown + 36
 	page.Text((g.left+g.right())/2, below, "Truth", axisTitle())
 	barEnd := colorBar(page, g, g.fill(page, a))
 
@@ -98,6 +98,19 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 		}, ", ")+".",
 		notes)
 	return page
+}
+
+// slant turns the labels below a grid as far as they need to stand clear of each
+// other, and returns how far the widest then reaches.
+func slant(style chart.Style, widest, cell float64) (_ chart.Style, left, down float64) {
+	switch {
+	case widest <= cell-6:
+		return font(style.Size, chart.Middle), 0, 0
+	case cell >= 2*style.Size:
+		return turned(style, 45), widest / math.Sqrt2, widest / math.Sqrt2
+	default:
+		return turned(style, 90), 0, widest
+	}
 }
 
 func (r *Result) axisTexts(labels []string, style chart.Style) (texts []string, widest float64) {

@@ -131,7 +131,7 @@ func (r *Result) Notes() []string {
 		what string
 	}{
 		{s.GetUnknownIds(), "not in the taxonomy, kept as given"},
-		{s.GetMergedIds(), "merged into others, followed there"},
+		{s.GetMergedIds(), "merged, and scored as the replacement"},
 		{s.GetAboveRankIds(), "with no " + s.GetRank() + " in the lineage, kept as given"},
 	} {
 		note(odd.ids != nil, "%s %s: %s.", counted(odd.ids.GetCount(), "taxid", "taxids"), odd.what, some(odd.ids.GetExamples(), 5, int(odd.ids.GetCount())))

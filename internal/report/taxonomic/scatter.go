@@ -21,47 +21,65 @@ const (
 
 // scale places counts along both axes of a square plot.
 type scale struct {
-	ticks       []float64
-	logarithmic bool
-	left        float64
+	ticks           []float64
+	lowest, highest float64
+	logarithmic     bool
+	left            float64
 }
 
 func newScale(truth, called map[string]uint64) scale {
-	abundances := slices.Sorted(maps.Values(truth))
-	highest := 1.0
+	s := scale{lowest: math.Inf(1), highest: 1}
 	for label, reads := range truth {
-		highest = max(highest, float64(reads), float64(called[label]))
+		s.lowest = min(s.lowest, float64(reads), float64(called[label]))
+		s.highest = max(s.highest, float64(reads), float64(called[label]))
 	}
-	s := scale{ticks: chart.Ticks(highest, 5)}
-	if len(abundances) > 0 && highest > logRatio*float64(abundances[len(abundances)/2]) {
-		s.logarithmic, s.ticks = true, []float64{0, 10}
-		for s.ticks[len(s.ticks)-1] < highest {
-			s.ticks = append(s.ticks, 10*s.ticks[len(s.ticks)-1])
+	abundances := slices.Sorted(maps.Values(truth))
+	if s.logarithmic = len(abundances) > 0 && s.highest > logRatio*float64(abundances[len(abundances)/2]); s.logarithmic {
+		for reads := 0.0; reads <= s.highest; reads = max(10, 10*reads) {
+			if reads <= s.lowest {
+				s.ticks = nil // the axes start at the last round count below every dot
+			}
+			s.ticks = append(s.ticks, reads)
 		}
+	} else {
+		s.ticks = chart.Ticks(s.highest, 5)
 	}
-	s.left = math.Ceil(margin + 38 + font(12, chart.End).Width(s.tickText(s.ticks[len(s.ticks)-1])))
+	last := s.ticks[len(s.ticks)-1]
+	s.lowest, s.highest = s.ticks[0], max(s.highest, last)
+	s.left = math.Ceil(margin + 38 + font(12, chart.End).Width(grouped(last)))
 	return s
-}
-
-// tickText shortens round counts, so that neighbours do not touch.
-func (s scale) tickText(reads float64) string {
-	if reads >= 1e6 && math.Mod(reads, 1e6) == 0 && s.logarithmic {
-		return grouped(reads/1e6) + " M"
-	}
-	return grouped(reads)
 }
 
 func (s scale) at(called, truth float64) chart.Point {
 	const inset = 14 // keeps dots off the frame
 	along := func(reads float64) float64 {
-		end := s.ticks[len(s.ticks)-1]
-		share := reads / end
+		share := reads / s.highest
 		if s.logarithmic {
-			share = shade(reads, end)
+			share = (math.Log1p(reads) - math.Log1p(s.lowest)) / (math.Log1p(s.highest) - math.Log1p(s.lowest))
 		}
 		return inset + share*(scatterSide-2*inset)
 	}
 	return chart.Point{X: s.left + along(called), Y: plotTop + scatterSide - along(truth)}
+}
+
+// drawAxes leaves out a number below the plot where it would touch the one before.
+func (s scale) drawAxes(page *chart.Page) {
+	const bottom = plotTop + scatterSide
+	across, free := font(12, chart.Middle), 0.0
+	for _, reads := range s.ticks {
+		p, text := s.at(reads, reads), grouped(reads)
+		page.Box(p.X-0.5, plotTop, 1, scatterSide, rule)
+		page.Box(s.left, p.Y-0.5, scatterSide, 1, rule)
+		page.Text(s.left-8, p.Y, text, font(12, chart.End))
+		if half := across.Width(text) / 2; p.X-half > free {
+			page.Text(p.X, bottom+14, text, across)
+			free = p.X + half + 6
+		}
+	}
+	page.Line(chart.Point{X: s.left, Y: bottom}, chart.Point{X: s.left + scatterSide, Y: plotTop}, 1, chart.RGB(0xd55e00))
+	page.Frame(s.left, plotTop, scatterSide, scatterSide, 1, muted)
+	page.Text(s.left+scatterSide/2, bottom+40, "Predicted reads, p", axisTitle())
+	page.Text(margin+6, plotTop+scatterSide/2, "True reads, n", turned(axisTitle(), 90))
 }
 
 // scatter draws each true taxon's reads against the reads called as it.
@@ -69,18 +87,7 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 	truth, called := a.margins()
 	s := newScale(truth, called)
 	page := newFigure(s.left+scatterSide+2*margin, r.atRank("Abundances called by "+a.Scores.GetAnnotator()))
-	const bottom = plotTop + scatterSide
-	for _, reads := range s.ticks {
-		p := s.at(reads, reads)
-		page.Box(p.X-0.5, plotTop, 1, scatterSide, rule)
-		page.Box(s.left, p.Y-0.5, scatterSide, 1, rule)
-		page.Text(p.X, bottom+14, s.tickText(reads), font(12, chart.Middle))
-		page.Text(s.left-8, p.Y, s.tickText(reads), font(12, chart.End))
-	}
-	page.Line(chart.Point{X: s.left, Y: bottom}, chart.Point{X: s.left + scatterSide, Y: plotTop}, 1, chart.RGB(0xd55e00))
-	page.Frame(s.left, plotTop, scatterSide, scatterSide, 1, muted)
-	page.Text(s.left+scatterSide/2, bottom+40, "Predicted reads, p", axisTitle())
-	page.Text(margin+6, plotTop+scatterSide/2, "True reads, n", turned(axisTitle(), 90))
+	s.drawAxes(page)
 
 	// The largest errors weigh most in R², so they are named first.
 	miss := func(label string) float64 { return math.Abs(float64(called[label]) - float64(truth[label])) }
@@ -97,7 +104,7 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 		if spot := square(p, radius); drawn[spot] < 4 {
 			drawn[spot]++
 			page.Dot(p, radius, color.NRGBA{0x00, 0x72, 0xb2, opacity})
-			namer.taken = append(namer.taken, spot)
+			namer.dots = append(namer.dots, spot)
 		}
 	}
 	for _, label := range labels[:min(len(labels), maxNamedDots)] {
@@ -109,12 +116,12 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 		notes += " Both axes are log10(reads + 1)."
 	}
 	if len(labels) > maxNamedDots {
-		notes += " The largest errors are named."
+		notes += " The largest errors are named where there is room."
 	}
 	if r.Summary.GetEqualAbundances() {
 		notes += " All n are equal, so R² is 0 by convention."
 	}
-	caption(page, bottom+72, r.atRank("Scores")+": "+stated("R² (current)", a.Scores.GetR2())+", from R² = 1 − Σ(p − n)² / Σ(n − mean n)².", notes)
+	caption(page, plotTop+scatterSide+72, r.atRank("Scores")+": "+stated("R² (current)", a.Scores.GetR2())+", from R² = 1 − Σ(p − n)² / Σ(n − mean n)².", notes)
 	return page
 }
 
@@ -122,11 +129,11 @@ func square(middle chart.Point, half float64) image.Rectangle {
 	return image.Rect(int(middle.X-half), int(middle.Y-half), int(middle.X+half), int(middle.Y+half))
 }
 
-// dotNamer writes names where they cover no dot and no other name.
+// dotNamer writes names where they cover no dot, and cross no other name or its line.
 type dotNamer struct {
-	page  *chart.Page
-	frame image.Rectangle
-	taken []image.Rectangle
+	page          *chart.Page
+	frame         image.Rectangle
+	dots, written []image.Rectangle
 }
 
 // name tries places ever further from the dot, and gives up if none is free.
@@ -134,24 +141,30 @@ func (n *dotNamer) name(dot chart.Point, radius float64, text string) {
 	style := font(11, chart.Start)
 	text = style.Fit(text, 200)
 	width := style.Width(text)
-	for _, distance := range []float64{radius + 4, 24, 44, 68, 96} {
-		for _, way := range []chart.Point{{X: -1}, {X: 1}, {X: -0.8, Y: -0.6}, {X: 0.8, Y: 0.6}, {X: 0.4, Y: 0.9}, {X: -0.4, Y: -0.9}} {
-			at := chart.Point{X: dot.X + way.X*distance, Y: dot.Y + way.Y*distance}
-			left := at.X + 2
+	for _, distance := range []float64{radius + 4, 18, 30, 44, 60} {
+		for _, way := range []chart.Point{{X: -1}, {X: 1}, {X: -0.8, Y: -0.6}, {X: 0.8, Y: 0.6}, {X: 0.4, Y: 0.9}, {X: -0.4, Y: -0.9}, {X: 0.4, Y: -0.9}} {
+			along := func(d float64) chart.Point { return chart.Point{X: dot.X + way.X*d, Y: dot.Y + way.Y*d} }
+			end := along(distance)
+			left := end.X + 2
 			if way.X < 0 {
-				left = at.X - 2 - width
+				left = end.X - 2 - width
 			}
-			area := image.Rect(int(left), int(at.Y-7), int(left+width), int(at.Y+7))
-			if !area.In(n.frame) || slices.ContainsFunc(n.taken, area.Overlaps) {
-				continue
+			areas := []image.Rectangle{image.Rect(int(left), int(end.Y-7), int(left+width), int(end.Y+7))}
+			for d := radius; d < distance; d += 3 {
+				areas = append(areas, square(along(d), 1))
 			}
-			n.page.Line(chart.Point{X: dot.X + way.X*radius, Y: dot.Y + way.Y*radius}, at, 0.5, muted)
-			n.page.Text(left, at.Y, text, style)
-			n.taken = append(n.taken, area)
-			for along := radius; along < distance; along += 4 {
-				n.taken = append(n.taken, square(chart.Point{X: dot.X + way.X*along, Y: dot.Y + way.Y*along}, 1))
+			if n.isFree(areas) {
+				n.page.Line(along(radius), end, 0.5, muted)
+				n.page.Text(left, end.Y, text, style)
+				n.written = append(n.written, areas...)
+				return
 			}
-			return
 		}
 	}
+}
+
+// isFree takes the area of a name, and then those along its line.
+func (n *dotNamer) isFree(areas []image.Rectangle) bool {
+	crosses := func(area image.Rectangle) bool { return slices.ContainsFunc(n.written, area.Overlaps) }
+	return areas[0].In(n.frame) && !slices.ContainsFunc(areas, crosses) && !slices.ContainsFunc(n.dots, areas[0].Overlaps)
 }
