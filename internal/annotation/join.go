@@ -129,6 +129,7 @@ func (j *joiner) addOutput(ctx context.Context, reads *joinedReads, source Sourc
 
 		b.AwaitTurn()
 		calls, short = calls+uint64(len(batch)), short+shortHere
+		reads.prefetch(batch)
 		for i := range batch {
 			if err := j.addCall(reads, coder, output, &batch[i], place); err != nil {
 				return fault.Locate(source.Name, batch[i].line, err)

@@ -39,6 +39,9 @@ type joinedReads struct {
 
 	slots []uint64 // a tag above its row plus one; 0 if free
 	shift uint     // from a tag to its first slot
+
+	probes     int // since the last prefetch
+	prefetched uint64
 }
 
 func newJoinedReads(width, limit int) *joinedReads {
@@ -61,6 +64,7 @@ func (r *joinedReads) rowOf(key readKey) (row int, isNew bool, err error) {
 		r.expected++
 		return row, false, nil
 	}
+	r.probes++
 	tag, mask := uint64(key.tag), uint64(len(r.slots)-1)
 	i := tag >> r.shift
 	for ; r.slots[i] != 0; i = (i + 1) & mask {
@@ -83,6 +87,19 @@ func (r *joinedReads) rowOf(key readKey) (row int, isNew bool, err error) {
 		r.growIndex()
 	}
 	return row, true, nil
+}
+
+// prefetch reads the slots that a batch will probe, if the batch before probed many.
+// Here their cache misses overlap, while in rowOf each would wait for the last.
+func (r *joinedReads) prefetch(batch []parsedCall) {
+	if r.probes > len(batch)/4 {
+		var sum uint64
+		for i := range batch {
+			sum += r.slots[batch[i].key.tag>>r.shift]
+		}
+		r.prefetched = sum // or the loop would be compiled away
+	}
+	r.probes = 0
 }
 
 func (r *joinedReads) check(row int) uint64 { return r.chunks[row/chunkRows].checks[row%chunkRows] }

@@ -74,6 +74,12 @@ func RGB(hex uint32) color.RGBA {
 	return color.RGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
 }
 
+// Mix returns the colour that lies a share of the way between two.
+func Mix(from, to color.RGBA, share float64) color.RGBA {
+	mix := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + (float64(b)-float64(a))*share)) }
+	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
+}
+
 // Box fills a rectangle from its top left corner. Its edges are sharp.
 func (p *Page) Box(x, y, width, height float64, c color.RGBA) {
 	p.shapes = append(p.shapes, box{Point{x, y}, width, height, c})

@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"io"
 	"math"
+	"slices"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/vector"
@@ -16,26 +17,35 @@ const (
 	// pixelsPerUnit makes a page 900 wide six inches at 300 dots per inch.
 	pixelsPerUnit = 2
 	// maxPixels bounds the memory of a very long page, which is drawn smaller.
-	maxPixels = 24 << 20
+	maxPixels = 64 << 20
 )
 
-// WritePNG renders the page.
+// WritePNG renders the page. Boxes keep their exact colours if they have under 256.
 func (p *Page) WritePNG(w io.Writer) error {
-	c := &canvas{scale: min(pixelsPerUnit, math.Sqrt(maxPixels/(p.Width*p.Height)))}
-	c.image = image.NewRGBA(image.Rect(0, 0, c.pixel(p.Width), c.pixel(p.Height)))
-	draw.Draw(c.image, c.image.Rect, image.White, image.Point{}, draw.Src)
+	c := &canvas{scale: min(pixelsPerUnit, math.Sqrt(maxPixels/(p.Width*p.Height))), palette: newPalette(RGB(0xffffff))}
+	c.image = image.NewPaletted(image.Rect(0, 0, c.pixel(p.Width), c.pixel(p.Height)), nil)
+	for _, s := range p.shapes {
+		if b, ok := s.(box); ok {
+			c.palette.solid(b.color) // before smoothed edges take up the room
+		}
+	}
 	for _, s := range p.shapes {
 		s.paint(c)
+	}
+	for _, entry := range c.palette.colors {
+		c.image.Palette = append(c.image.Palette, entry)
 	}
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, c.image)
 }
 
 // canvas fills outlines, which it takes in the page's units.
 type canvas struct {
-	image      *image.RGBA
+	image      *image.Paletted
+	palette    *palette
 	scale      float64
 	outline    []segment
 	rasterizer vector.Rasterizer
+	coverage   []uint8
 }
 
 // segment starts a contour, or goes on to a point by way of a control point. A
@@ -52,7 +62,7 @@ func (c *canvas) curveTo(control, p Point) { c.outline = append(c.outline, segme
 func (c *canvas) lineTo(p Point)           { c.curveTo(p, p) }
 
 // fill paints the outline and forgets it. Only its bounding box is rasterised.
-func (c *canvas) fill(ink color.Color) {
+func (c *canvas) fill(ink color.NRGBA) {
 	var bounds image.Rectangle
 	for _, s := range c.outline {
 		for _, p := range []Point{s.control, s.to} {
@@ -84,12 +94,40 @@ func (c *canvas) fill(ink color.Color) {
 		}
 	}
 	r.ClosePath()
-	r.Draw(c.image, bounds, image.NewUniform(ink), image.Point{})
+	size := bounds.Dx() * bounds.Dy()
+	c.coverage = slices.Grow(c.coverage[:0], size)[:size]
+	r.DrawOp = draw.Src
+	r.Draw(&image.Alpha{Pix: c.coverage, Stride: bounds.Dx(), Rect: r.Bounds()}, r.Bounds(), image.Opaque, image.Point{})
+	c.blend(bounds, ink)
+}
+
+// blend lays ink over an area, as far as the coverage goes.
+func (c *canvas) blend(area image.Rectangle, ink color.NRGBA) {
+	const full = 0xff * 0xff
+	over := c.palette.blender(color.RGBA{ink.R, ink.G, ink.B, 0xff})
+	for y := range area.Dy() {
+		row := c.row(area, area.Min.Y+y)
+		for x, covered := range c.coverage[y*len(row):][:len(row)] {
+			if opacity := (int(covered)*int(ink.A)*opacities + full/2) / full; opacity > 0 {
+				row[x] = over(row[x], opacity)
+			}
+		}
+	}
+}
+
+func (c *canvas) row(area image.Rectangle, y int) []uint8 {
+	return c.image.Pix[c.image.PixOffset(area.Min.X, y):][:area.Dx()]
 }
 
 func (b box) paint(c *canvas) {
-	area := image.Rect(c.pixel(b.at.X), c.pixel(b.at.Y), c.pixel(b.at.X+b.width), c.pixel(b.at.Y+b.height))
-	draw.Draw(c.image, area, image.NewUniform(b.color), image.Point{}, draw.Src)
+	area := image.Rect(c.pixel(b.at.X), c.pixel(b.at.Y), c.pixel(b.at.X+b.width), c.pixel(b.at.Y+b.height)).Intersect(c.image.Rect)
+	index := c.palette.solid(b.color)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		row := c.row(area, y)
+		for x := range row {
+			row[x] = index
+		}
+	}
 }
 
 func (l line) paint(c *canvas) {
@@ -100,7 +138,7 @@ func (l line) paint(c *canvas) {
 	c.lineTo(Point{l.to.X + acrossX, l.to.Y + acrossY})
 	c.lineTo(Point{l.to.X - acrossX, l.to.Y - acrossY})
 	c.lineTo(Point{l.from.X - acrossX, l.from.Y - acrossY})
-	c.fill(l.color)
+	c.fill(color.NRGBA(l.color))
 }
 
 func (d dot) paint(c *canvas) {
@@ -133,7 +171,7 @@ func (t text) paint(c *canvas) {
 				c.curveTo(points[0], points[1])
 			}
 		}
-		c.fill(t.Color)
+		c.fill(color.NRGBA(t.Color))
 		pen += g.advance * t.Size
 	}
 }

@@ -25,7 +25,7 @@ func (r *Result) WriteFolder(folder string) error {
 		return err
 	}
 	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // a figure takes 15 MB while it is drawn
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each figure holds a few MB while it is drawn
 	write := func(name string, content func(io.Writer) error) {
 		group.Go(func() error { return WriteFile(filepath.Join(folder, name), content) })
 	}

@@ -18,6 +18,7 @@ const (
 	maxLabelWidth   = 250
 	minHeatmapWidth = 640
 	colorBarRoom    = 130
+	shades          = 64
 )
 
 // margins returns the reads of each true taxon, and the reads called each label,
@@ -170,24 +171,20 @@ func shade(reads, most float64) float64 { return math.Log1p(reads) / math.Log1p(
 // blue darkens steadily with depth, so that the scale survives printing in grey.
 func blue(depth float64) color.RGBA {
 	stops := []uint32{0xffffff, 0xc6dbef, 0x6baed6, 0x2171b5, 0x08306b}
-	place := depth * float64(len(stops)-1)
+	place := math.Round(depth*shades) / shades * float64(len(stops)-1)
 	i := min(int(place), len(stops)-2)
-	from, to := chart.RGB(stops[i]), chart.RGB(stops[i+1])
-	mix := func(a, b uint8) uint8 {
-		return uint8(math.Round(float64(a) + (float64(b)-float64(a))*(place-float64(i))))
-	}
-	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
+	return chart.Mix(chart.RGB(stops[i]), chart.RGB(stops[i+1]), place-float64(i))
 }
 
 // colorBar draws the scale beside the grid, and returns the height at which it ends.
 func colorBar(page *chart.Page, g grid, most float64) float64 {
-	const width, steps = 14, 48
+	const width, steps = 14, shades + 1
 	x, top := g.right()+24, g.top+22
 	height := min(288, max(144, g.bottom()-top))
 	page.Text(x, g.top+5, "Reads", font(13, chart.Start))
 	for i := range steps {
 		// Each step reaches to the end, so that none leaves a seam.
-		page.Box(x, top, width, height*float64(steps-i)/steps, blue((float64(i)+0.5)/steps))
+		page.Box(x, top, width, height*float64(steps-i)/steps, blue(float64(i)/shades))
 	}
 	page.Frame(x, top, width, height, 0.5, muted)
 
