@@ -86,8 +86,11 @@ type scores struct {
 }
 
 func checkRounds(t *testing.T, folder string) {
-	s := start(t, Config{})
-	for _, c := range corpus.Rounds(t, folder) {
+	start(t, Config{}).checkCases(t, corpus.Rounds(t, folder))
+}
+
+func (s *testServer) checkCases(t *testing.T, cases []corpus.Case) {
+	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			var want scores
 			corpus.ReadJSON(t, c.Scores, &want)
