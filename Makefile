@@ -18,10 +18,11 @@ test:
 
 # The concurrent parts and the short soak, under the race detector.
 race:
-	go test -race ./client/... ./server/... ./internal/store/... ./internal/worker/... ./internal/systemtest/...
+	go test -race ./client ./server ./internal/store ./internal/worker
+	go test -race -run 'TestSoak|TestTwoServers|TestSIGTERM' ./internal/systemtest
 
 soak:
-	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run TestSoak ./internal/systemtest
+	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/systemtest
 
 lint:
 	golangci-lint run

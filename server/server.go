@@ -146,8 +146,9 @@ func New(cfg Config) (*Server, error) {
 		grpc.MaxConcurrentStreams(maxStreamsPerConnection),
 		grpc.StaticStreamWindowSize(windowBytes),
 		grpc.StaticConnWindowSize(4*windowBytes),
-		// Pings find a client whose machine vanished, and so free its job.
-		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute, Timeout: 20 * time.Second, MaxConnectionIdle: 10 * time.Minute}),
+		// Pings find a client whose machine vanished, and so free its job. Retiring
+		// connections, once their calls end, makes clients look for new servers.
+		grpc.KeepaliveParams(keepalive.ServerParameters{Time: time.Minute, Timeout: 20 * time.Second, MaxConnectionAge: 5 * time.Minute}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
 		grpc.MaxHeaderListSize(64<<10),
 		grpc.ConnectionTimeout(20*time.Second),

@@ -78,18 +78,7 @@ func Main() {
 // Run runs one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	answered := false // by --help or --version
-	parser := kong.Must(&commands{},
-		kong.Name("truthscore"),
-		kong.Description("Score bioinformatics results against known truth."),
-		kong.DefaultEnvars("TRUTHSCORE"),
-		kong.Vars{"version": "truthscore " + version()},
-		defaults(),
-		kong.ExplicitGroups(flagGroups()),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
-		kong.Writers(stdout, stderr),
-		kong.Exit(func(int) { answered = true }),
-		kong.BindFor(ctx),
-	)
+	parser := newParser(&commands{}, kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
 	parsed, err := parser.Parse(args)
 	if answered {
 		return exitOK
@@ -102,6 +91,18 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.cleanUp()
 	}
 	return report(ctx, stderr, err)
+}
+
+func newParser(into *commands, options ...kong.Option) *kong.Kong {
+	return kong.Must(into, append(options,
+		kong.Name("truthscore"),
+		kong.Description("Score bioinformatics results against known truth."),
+		kong.DefaultEnvars("TRUTHSCORE"),
+		kong.Vars{"version": "truthscore " + version()},
+		defaults(),
+		kong.ExplicitGroups(flagGroups()),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 120}),
+	)...)
 }
 
 // report says what went wrong, and returns the exit code for it.

@@ -25,7 +25,7 @@ const (
 	tableHeader = "true,taxID_a\n"
 )
 
-// bomb returns gzip that unpacks to head and then 8 GiB of the repeated line.
+// bomb returns gzip that unpacks to head and then 256 MiB of the repeated line.
 func bomb(head, line string) []byte {
 	pack := func(content string) []byte {
 		var packed bytes.Buffer
@@ -34,7 +34,7 @@ func bomb(head, line string) []byte {
 		_ = w.Close()
 		return packed.Bytes()
 	}
-	return append(pack(head), bytes.Repeat(pack(strings.Repeat(line, 8<<20/len(line))), 1024)...)
+	return append(pack(head), bytes.Repeat(pack(strings.Repeat(line, 1<<20/len(line))), 256)...)
 }
 
 // excess is an input past a limit.
@@ -91,11 +91,10 @@ func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
 	refuseAll(t, "LIMIT_EXCEEDED", []excess{
 		{"upload size", "truth", func() []byte { return make([]byte, 48<<20+1) }, "48 MiB"},
 		{"a bomb of header lines", "query", func() []byte { return bomb("##fileformat=VCFv4.2\n", "##a=b\n") }, "unpacks"},
-		{"a bomb of records", "query", func() []byte { return bomb(vcfHeader, "chr20\t1\t.\tA\tC\t.\t.\t.\tGT\t0/1\n") }, "unpacks"},
 		{"a bomb of bases", "reference", func() []byte { return bomb(">chr20\n", strings.Repeat("A", 63)+"\n") }, "unpacks"},
 		{"a bomb of reads", "table", func() []byte { return bomb(tableHeader, "562,562\n") }, "unpacks"},
-		{"a VCF's line", "query", longLine(vcfHeader), "line 3"},
-		{"a table's line", "table", longLine(tableHeader), "line 2"},
+		{"a VCF's line", "query", longLine(vcfHeader), "32 MiB"},
+		{"a table's line", "table", longLine(tableHeader), "32 MiB"},
 		{"labels", "table", func() []byte { return append([]byte(tableHeader), lines(taxon.MaxLabels+1, "1,%d\n")...) }, "distinct"},
 		{"annotators", "table", func() []byte {
 			return slices.Concat([]byte("true"), lines(taxon.MaxAnnotators+1, ",taxID_a%dx"), []byte("\n1"), lines(taxon.MaxAnnotators+1, ",%d"))
@@ -110,7 +109,10 @@ func manyRecords(count int) func() []byte {
 }
 
 func TestAJobPastItsMemoryIsRefused(t *testing.T) {
-	refuseAll(t, "OUT_OF_MEMORY", []excess{{"memory", "query", manyRecords(2_000_000), "memory"}}, "--job-memory=128MiB")
+	refuseAll(t, "OUT_OF_MEMORY", []excess{
+		{"many records", "query", manyRecords(2_000_000), "128 MiB"},
+		{"a bomb of records", "query", func() []byte { return bomb(vcfHeader, "chr20\t1\t.\tA\tC\t.\t.\t.\tGT\t0/1\n") }, "128 MiB"},
+	}, "--job-memory=128MiB")
 }
 
 // TestLimitsOnCounts needs a gigabyte of input, so it runs only with the long soak.

@@ -25,7 +25,7 @@ import (
 const (
 	soakClients = 32
 	soakWorkers = 2
-	// killEvery is how many jobs start between two kills of a worker.
+	// killEvery is how many jobs end between two kills of a worker.
 	killEvery = 20
 	soakTable = "true,taxID_a,taxID_b\n562,562,562\n562,0,561\n9606,9606,0\n9606,562,9606\n"
 )
@@ -43,10 +43,10 @@ type soak struct {
 
 // TestSoak is short unless TRUTHSCORE_TEST_SOAK_JOBS says otherwise.
 func TestSoak(t *testing.T) {
-	jobs := must(strconv.ParseInt(cmp.Or(os.Getenv("TRUTHSCORE_TEST_SOAK_JOBS"), "160"), 10, 64))
+	jobs := must(strconv.ParseInt(cmp.Or(os.Getenv("TRUTHSCORE_TEST_SOAK_JOBS"), "320"), 10, 64))
 	s := &soak{machine: newMachine(t), callsets: thinnedCallsets(4)}
 	// The queue and the store are small enough to overflow all the time.
-	s.server = s.serve(fmt.Sprint("--jobs=", soakWorkers), "--queue=24", "--store-quota=16MiB")
+	s.server = s.serve(fmt.Sprint("--jobs=", soakWorkers), "--queue=16", "--store-quota=16MiB")
 	s.learnAnswers()
 	goroutines, descriptors := s.settle()
 
@@ -55,6 +55,10 @@ func TestSoak(t *testing.T) {
 	for part := range int64(5) {
 		s.runUntil(jobs * (part + 1) / 5)
 		memory = append(memory, s.server.mebibytes("VmRSS"))
+	}
+	for s.died.Load() == 0 && !t.Failed() { // by chance, every kill met an idle worker
+		jobs += 2 * soakClients
+		s.runUntil(jobs)
 	}
 	t.Logf("%d jobs in %v: %d exact results, %d bad files refused, %d cancels, %d retries after a killed worker, %.0f full queues",
 		jobs, time.Since(start).Round(time.Second), s.scored.Load(), s.refused.Load(), s.cancelled.Load(), s.died.Load(),
@@ -149,9 +153,7 @@ func (s *soak) runUntil(jobs int64) {
 func (s *soak) do(c *client.Client, clientID int, job int64) error {
 	random := rand.New(rand.NewPCG(uint64(job), 1))
 	if job%killEvery == 0 {
-		if workers := s.server.workers(); len(workers) > 0 {
-			_ = syscall.Kill(workers[random.IntN(len(workers))], syscall.SIGKILL)
-		}
+		defer s.killAWorker(random)
 	}
 	// A header line of its own makes each callset a new upload.
 	which := random.IntN(len(s.callsets))
@@ -173,6 +175,12 @@ func (s *soak) do(c *client.Client, clientID int, job int64) error {
 		return s.persist(func() error { return s.checkBatch(c, which, bad, good) })
 	default:
 		return s.persist(func() error { return s.checkBatch(c, which, good) })
+	}
+}
+
+func (s *soak) killAWorker(random *rand.Rand) {
+	if workers := s.server.workers(); len(workers) > 0 {
+		_ = syscall.Kill(workers[random.IntN(len(workers))], syscall.SIGKILL)
 	}
 }
 
