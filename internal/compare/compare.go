@@ -35,7 +35,7 @@ func QueryOptions(sample string) vcf.Options {
 
 // Compare decides a query, and takes its records over. It gives visit the lines of
 // each of t.Contigs with its index, from several goroutines and in any order.
-func (t *Truth) Compare(ctx context.Context, query *vcf.File, visit func(int, annotated.Contig) error) (Notes, error) {
+func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail annotate.Detail, visit func(int, annotated.Contig) error) (Notes, error) {
 	spelled := query.ContigNames()
 	AdoptPrefix(query, t.prefixed)
 	notes := maps.Clone(t.notes)
@@ -63,7 +63,7 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, visit func(int, an
 		if own := calls[c.name]; own != nil {
 			records, own.Records = own.Records, nil
 		}
-		lines, err := t.compareContig(ctx, c, query.Name, records, notes)
+		lines, err := t.compareContig(ctx, c, query.Name, records, detail, notes)
 		if err != nil {
 			return err
 		}
@@ -71,12 +71,14 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, visit func(int, an
 	})
 }
 
-func (t *Truth) compareContig(ctx context.Context, c *truthContig, queryName string, records []vcf.Record, notes Notes) ([]annotated.Line, error) {
-	notes.Add(Warning, QueryInput, refMismatch, countWrongRefs(c.ref, records))
+func (t *Truth) compareContig(
+	ctx context.Context, c *truthContig, queryName string, records []vcf.Record, detail annotate.Detail, notes Notes,
+) ([]annotated.Line, error) {
 	records, omitted, err := t.setting(c).Query(ctx, records)
 	if err != nil {
 		return nil, locate(err, queryName, c.name)
 	}
+	notes.Add(Warning, QueryInput, refMismatch, omitted.WrongRef)
 	notes.Add(Unassessed, QueryInput, polyploid, omitted.Polyploid)
 	notes.Add(Unassessed, QueryInput, symbolic, omitted.Symbolic)
 	notes.Add(Departure, QueryInput, "allele_too_long_to_align", omitted.Unaligned)
@@ -92,7 +94,7 @@ func (t *Truth) compareContig(ctx context.Context, c *truthContig, queryName str
 	notes.addOutcomes(TruthInput, truth.Outcomes)
 	notes.addOutcomes(QueryInput, query.Outcomes)
 
-	lines, err := annotate.Contig(c.ref, truth, query, c.confident)
+	lines, err := c.annotator.Lines(truth, query, detail)
 	return lines, locate(err, t.name, c.name)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/truthscore/truthscore/internal/annotated"
+	"github.com/truthscore/truthscore/internal/compare/annotate"
 	"github.com/truthscore/truthscore/internal/corpus"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/bed"
@@ -48,7 +49,7 @@ func FuzzCompare(f *testing.F) {
 		if file, err = read(queryLines, QueryOptions("")); refused(err) {
 			return
 		}
-		_, err = truth.Compare(ctx, file, func(_ int, c annotated.Contig) error {
+		_, err = truth.Compare(ctx, file, annotate.Full, func(_ int, c annotated.Contig) error {
 			part, err := annotated.Encode(c, 40)
 			if err != nil {
 				return err

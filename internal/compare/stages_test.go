@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/truthscore/truthscore/internal/annotated"
+	"github.com/truthscore/truthscore/internal/compare/annotate"
 	"github.com/truthscore/truthscore/internal/corpus"
 	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/fasta"
@@ -49,7 +50,7 @@ func prepare(t testing.TB, c corpus.Case) *Truth {
 func decide(t testing.TB, truth *Truth, query string) []annotated.Contig {
 	t.Helper()
 	contigs := make([]annotated.Contig, len(truth.contigs))
-	_, err := truth.Compare(t.Context(), readVCF(t, query, QueryOptions("")), func(i int, c annotated.Contig) error {
+	_, err := truth.Compare(t.Context(), readVCF(t, query, QueryOptions("")), annotate.Full, func(i int, c annotated.Contig) error {
 		contigs[i] = c
 		return nil
 	})

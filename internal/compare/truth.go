@@ -47,7 +47,7 @@ type truthContig struct {
 	name      string
 	ref       *fasta.Sequence
 	callset   *match.Callset
-	confident *annotate.Confident
+	annotator annotate.Contig
 }
 
 // Prepare checks a benchmark and does all the work that needs no query.
@@ -72,9 +72,10 @@ func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
 	failure := eachContig(ctx, t.contigs, t.notes, func(i int, notes Notes) error {
 		c := t.contigs[i]
 		defer t.release(c.ref)
+		c.annotator.Reference = c.ref
 		records, err := t.loadContig(c, sources[i], notes)
 		if err == nil && b.Confident != nil {
-			c.confident = annotate.NewConfident(c.ref, records, b.Confident[c.name], padAll)
+			c.annotator.Confident = annotate.NewConfident(c.ref, records, b.Confident[c.name], padAll)
 		}
 		if err == nil {
 			c.callset, err = match.Load(records, c.ref.Len())
@@ -160,7 +161,7 @@ func passes(filter string) bool {
 
 // loadContig returns a contig's truth records as they reach the comparison.
 func (t *Truth) loadContig(c *truthContig, records []vcf.Record, notes Notes) ([]vcf.Record, error) {
-	notes.Add(Warning, TruthInput, refMismatch, countWrongRefs(c.ref, records))
+	notes.Add(Warning, TruthInput, refMismatch, t.setting(c).CountWrongRefs(records))
 	if t.male {
 		rewritten, err := t.setting(c).MaleTruth(records)
 		notes.Add(Unassessed, TruthInput, notCalled, len(records)-len(rewritten))
@@ -174,23 +175,6 @@ func (t *Truth) loadContig(c *truthContig, records []vcf.Record, notes Notes) ([
 		}
 	}
 	return records, nil
-}
-
-// countWrongRefs counts the records whose REF contradicts the reference or leaves
-// the contig. An ambiguity code on either side contradicts nothing.
-func countWrongRefs(ref *fasta.Sequence, records []vcf.Record) (wrong int) {
-	isBase := func(c byte) bool { return c == 'A' || c == 'C' || c == 'G' || c == 'T' }
-	for i := range records {
-		r := &records[i]
-		for k := range len(r.Ref) {
-			written, actual := r.Ref[k]&^('a'-'A'), ref.At(r.Pos+int32(k))
-			if written != actual && (actual == 0 || isBase(written) && isBase(actual)) {
-				wrong++
-				break
-			}
-		}
-	}
-	return wrong
 }
 
 // Contigs returns the names of the contigs compared, in the reference's order.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare"
+	"github.com/truthscore/truthscore/internal/compare/annotate"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/input"
 	"github.com/truthscore/truthscore/internal/minos"
@@ -53,6 +54,8 @@ type Wants struct {
 	// FPZygosity is the rule by which records are given their class.
 	FPZygosity minos.FPZygosity
 }
+
+func (w Wants) detail() annotate.Detail { return annotate.Detail(w.Files || w.AllRecords) }
 
 // Outcome is a finished comparison.
 type Outcome struct {

@@ -97,7 +97,7 @@ func (p *preparedRound) compare(job worker.Job[nativeRequest, worker.None]) (rep
 	}
 
 	lines := newCollector(p.benchmark, job.Request.Wants, len(p.truth.Contigs()))
-	notes, err := p.truth.Compare(context.Background(), query, lines.add)
+	notes, err := p.truth.Compare(context.Background(), query, job.Request.Wants.detail(), lines.add)
 	if err != nil {
 		return reply{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare"
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/minos"
 )
 
@@ -52,7 +53,7 @@ func (c *collector) count(contig annotated.Contig) {
 	for i := range contig.Lines {
 		if l := &contig.Lines[i]; l.Truth.Decision == annotated.NotConfident {
 			for side, s := range [...]*annotated.Side{&l.Truth, &l.Query} {
-				if s.Type != annotated.NoCallType {
+				if s.GT.Highest() != vcf.Missing {
 					c.outside[side]++
 				}
 			}

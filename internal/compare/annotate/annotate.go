@@ -4,6 +4,8 @@
 package annotate
 
 import (
+	"sync"
+
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare/match"
 	"github.com/truthscore/truthscore/internal/format/fasta"
@@ -16,20 +18,42 @@ type Side struct {
 	Outcomes []match.Outcome
 }
 
-// Contig returns the lines of one contig. confident is nil if everything is to be
-// assessed. The only error is a [vcf.RecordError] about the truth.
-func Contig(ref *fasta.Sequence, truth, query Side, confident *Confident) ([]annotated.Line, error) {
+// Contig is what annotation keeps of one contig from query to query.
+type Contig struct {
+	Reference *fasta.Sequence
+	// Confident is nil if everything is to be assessed.
+	Confident *Confident
+
+	// longEffects holds the effects of the truth's long alleles, by edit.
+	longEffects sync.Map
+}
+
+// Detail is how much of the lines is needed.
+type Detail bool
+
+const (
+	// Counted leaves unclassified a truth record that is alone on its line and not
+	// assessed. No count includes those, and a 20 kb one takes a second to align.
+	Counted Detail = false
+	// Full classifies every line.
+	Full Detail = true
+)
+
+// Lines returns the contig's lines. The only error is a [vcf.RecordError] about the truth.
+func (c *Contig) Lines(truth, query Side, detail Detail) ([]annotated.Line, error) {
 	lines, err := pair(truth, query)
 	if err != nil {
 		return nil, err
 	}
 	markLooseMatches(lines)
-	if confident != nil {
-		confident.apply(ref, lines)
+	if c.Confident != nil {
+		c.Confident.apply(c.Reference, lines)
 	}
-	c := classifier{ref: ref}
+	classifier := classifier{Contig: c}
 	for i := range lines {
-		c.classify(&lines[i])
+		if l := &lines[i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
+			classifier.classify(l)
+		}
 	}
 	for rest := lines; len(rest) > 0; {
 		size := superlocusSize(rest)
@@ -37,4 +61,16 @@ func Contig(ref *fasta.Sequence, truth, query Side, confident *Confident) ([]ann
 		rest = rest[size:]
 	}
 	return lines, nil
+}
+
+// hasQuery relies on a rewritten query's genotypes all having two entries.
+func hasQuery(l *annotated.Line) bool { return l.Query.GT.Ploidy() == 2 }
+
+// actualRef returns the reference's bases under a line. The query's REF is already
+// those; the truth's may be in lower case, or wrong.
+func actualRef(ref *fasta.Sequence, l *annotated.Line) string {
+	if hasQuery(l) {
+		return l.Ref
+	}
+	return ref.Like(l.Ref, l.Pos, l.End())
 }

@@ -5,13 +5,12 @@ import (
 
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare/edit"
-	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
 
 // classifier fills in BVT, BLT and BI (VariantStatistics.cpp).
 type classifier struct {
-	ref        *fasta.Sequence
+	*Contig
 	decomposer edit.Decomposer
 	alts       []string
 	effects    []effect
@@ -55,26 +54,45 @@ func (c *classifier) classify(l *annotated.Line) {
 		return
 	}
 	c.alts, c.effects = vcf.AppendAlts(c.alts[:0], l.Alt), c.effects[:0]
+	ref := actualRef(c.Reference, l)
 	for _, alt := range c.alts {
-		c.effects = append(c.effects, c.effectOf(edit.Edit{Start: l.Pos, End: l.End(), Bases: alt}))
+		if e := (edit.Edit{Pos: l.Pos, Ref: ref, Alt: alt}); len(ref)*len(alt) > longAlignment && !hasQuery(l) {
+			c.effects = append(c.effects, c.longEffectOf(e))
+		} else {
+			c.effects = append(c.effects, c.effectOf(e))
+		}
 	}
 	c.describe(&l.Truth, ploidy)
 	c.describe(&l.Query, ploidy)
 }
 
+// longAlignment is the size of table from which a truth allele is aligned only once.
+const longAlignment = 1 << 16
+
+func (c *classifier) longEffectOf(e edit.Edit) effect {
+	known, ok := c.longEffects.Load(e)
+	if !ok {
+		known, _ = c.longEffects.LoadOrStore(e, c.effectOf(e))
+	}
+	return known.(effect)
+}
+
 // effectOf takes an ALT literally: "*", a breakend and a lower-case base are all
 // letters that differ from the reference.
 func (c *classifier) effectOf(e edit.Edit) (result effect) {
-	if e.Bases == "<DEL>" {
-		e.Bases = ""
+	if e.Alt == "<DEL>" {
+		e.Alt = ""
+	}
+	if e.IsSNP() && e.Ref != e.Alt {
+		return effect{tags: substitutionTag(e.Ref[0], e.Alt[0]), snps: true}
 	}
 	inserted, deleted := 0, 0
-	for _, piece := range c.decomposer.Pieces(c.ref, e.Trim(c.ref, 0)) {
+	for _, piece := range c.decomposer.Pieces(e.Trim(0)) {
 		if piece.IsSNP() {
 			result.snps = true
-			result.tags |= substitutionTag(c.ref.At(piece.Start), piece.Bases[0])
+			result.tags |= substitutionTag(piece.Ref[0], piece.Alt[0])
 		} else {
-			inserted, deleted = inserted+len(piece.Bases), deleted+piece.Span()
+			inserted, deleted = inserted+len(piece.Alt), deleted+len(piece.Ref)
 		}
 	}
 	if result.indel = inserted+deleted > 0; result.snps {

@@ -43,7 +43,7 @@ func padding(ref *fasta.Sequence, truth []vcf.Record, inBED []bed.Interval) (pad
 			continue
 		}
 		alts = vcf.AppendAlts(alts[:0], r.Alt)
-		pad, _ := extent(ref, r.Pos, r.Ref, alts, r.SpanEnd())
+		pad, _ := extent(r.Pos, r.Ref, ref.Like(r.Ref, r.Pos, r.RefEnd()), alts, r.SpanEnd())
 		pad.Start = max(pad.Start, 0)
 		if last := len(pads) - 1; last >= 0 && pad.Start < pads[last].End && pad.End > pads[last].Start {
 			pads[last].Start = min(pads[last].Start, pad.Start)
@@ -56,8 +56,9 @@ func padding(ref *fasta.Sequence, truth []vcf.Record, inBED []bed.Interval) (pad
 
 // extent returns the bases that a record changes, trimming suffixes first; an
 // insertion has its two flanking bases. ALTs are read up to the first that is not
-// spelled in bases, and with none the extent runs from pos to end.
-func extent(ref *fasta.Sequence, pos int32, refAllele string, alts []string, end int32) (hull bed.Interval, onlyInserts bool) {
+// spelled in bases, and with none the extent runs from pos to end. actual is what the
+// reference has in place of REF.
+func extent(pos int32, refAllele, actual string, alts []string, end int32) (hull bed.Interval, onlyInserts bool) {
 	hull = bed.Interval{Start: pos, End: end}
 	if _, spelled := edit.Nucleotides(refAllele); !spelled {
 		return hull, false
@@ -68,16 +69,17 @@ func extent(ref *fasta.Sequence, pos int32, refAllele string, alts []string, end
 		if !spelled {
 			break
 		}
-		e := edit.Edit{Start: pos, End: pos + int32(len(refAllele)), Bases: bases}.TrimSuffix(ref, 0).TrimPrefix(ref, 0)
+		e := edit.Edit{Pos: pos, Ref: actual, Alt: bases}.TrimSuffix(0).TrimPrefix(0)
+		own := bed.Interval{Start: e.Pos, End: e.End()}
 		if e.IsBareInsertion() {
-			e.Start, e.End = e.Start-1, e.End+1
+			own = bed.Interval{Start: e.Pos - 1, End: e.Pos + 1}
 		} else {
 			onlyInserts = false
 		}
 		if i > 0 {
-			e.Start, e.End = min(e.Start, hull.Start), max(e.End, hull.End)
+			own = bed.Interval{Start: min(own.Start, hull.Start), End: max(own.End, hull.End)}
 		}
-		hull = bed.Interval{Start: e.Start, End: e.End}
+		hull = own
 	}
 	return hull, onlyInserts
 }
@@ -133,7 +135,7 @@ func (c *Confident) apply(ref *fasta.Sequence, lines []annotated.Line) {
 	for i := range lines {
 		l := &lines[i]
 		alts = vcf.AppendAlts(alts[:0], l.Alt)
-		span, onlyInserts := extent(ref, l.Pos, l.Ref, alts, l.End())
+		span, onlyInserts := extent(l.Pos, l.Ref, actualRef(ref, l), alts, l.End())
 		known := max(span.Start, forgotten)
 		for len(intervals) > 0 && intervals[0].End <= max(forgotten, span.Start-1) {
 			intervals = intervals[1:]

@@ -1,11 +1,10 @@
 package edit
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
-
-	"github.com/truthscore/truthscore/internal/format/fasta"
 )
 
 // hap.py's scores. A gap of k bases costs gapOpen + k.
@@ -18,41 +17,48 @@ const (
 	// otherLetter is the code of a letter that scores 0 against anything.
 	otherLetter = 4
 
-	// defaultBandCells bounds the traceback table. A larger alignment is traced in
-	// bands of rows, each refilled from the scores saved above it.
-	defaultBandCells = 32 << 20
-)
-
-// What the table remembers of a cell.
-const (
-	endsInInsertion = 1 << iota
-	endsInDeletion
-	insertionGoesOn // into the cell below
-	deletionGoesOn  // into the cell to the right
+	defaultTile = 512
 )
 
 // step is a column of an alignment, or a whole gap: the bases it uses of each side.
 type step struct{ ref, alt int }
 
-// scores are the best alignments that end in a cell: of any kind, and, one row
-// further down, in an insertion.
-type scores struct{ best, insertion int32 }
+// scores describe a cell: the best alignment that ends there, and the best that
+// ends in a gap in the next cell. That is the one below in a row of scores, and
+// the one to the right in a column of them.
+type scores struct{ best, gap int32 }
 
-// aligner aligns globally with affine gaps. Rows are the edit's bases, columns
-// the reference's.
+// aligner aligns globally with affine gaps. The table has a row for each base of
+// alt and a column for each of ref, and can have billions of cells. So only the
+// edges of its square tiles are kept, and the traceback refills the few it crosses.
 type aligner struct {
-	bandCells int
+	tile int
 
 	alt string
 	// profile holds, for each letter code, its score against every column.
 	profile [otherLetter + 1][]int8
-	row     []scores
-	// above holds the row before each band.
-	above    [][]scores
-	table    []uint8
-	bandRows int
-	band     int
+	// above holds the row above each row of tiles, and before the column before each
+	// column of tiles. Both start with the cell outside the table.
+	above, before grid
+
+	// rows holds the rows of the tile at (top, left), after the one above it.
+	// across holds each cell's best deletion.
+	top, left int
+	rows      grid
+	across    []int32
 }
+
+// grid is a list of equally long lines.
+type grid struct {
+	cells []scores
+	width int
+}
+
+func (g *grid) resize(lines, width int) {
+	g.cells, g.width = slices.Grow(g.cells[:0], lines*width)[:lines*width], width
+}
+
+func (g *grid) line(i int) []scores { return g.cells[i*g.width:][:g.width] }
 
 func letterCode(letter byte) int {
 	switch letter &^ ('a' - 'A') {
@@ -70,21 +76,23 @@ func letterCode(letter byte) int {
 }
 
 // align yields the steps of the alignment, last first. Its tie-breaks are those
-// of klib's ksw_global, including that a gap is always followed by one column,
+// of klib's ksw_global: a deletion, else an insertion, else a column; a gap goes
+// on only while that is strictly better; and a column always follows a gap,
 // whatever the scores say.
-func (a *aligner) align(ref *fasta.Sequence, e Edit) iter.Seq[step] {
+func (a *aligner) align(ref, alt string) iter.Seq[step] {
 	return func(yield func(step) bool) {
-		a.fill(ref, e)
-		row, column := len(e.Bases)-1, e.Span()-1
+		a.start(ref, alt)
+		a.fillEdges()
+		row, column := len(alt)-1, len(ref)-1
 		for row >= 0 && column >= 0 {
 			var gap step
-			switch cell := a.cell(row, column); {
-			case cell&endsInDeletion != 0:
-				for gap.ref = 1; a.cell(row, column-gap.ref)&deletionGoesOn != 0; {
+			switch here := a.cell(row, column); here.best {
+			case here.deletion:
+				for gap.ref = 1; a.cell(row, column-gap.ref).deletionGoesOn(); {
 					gap.ref++
 				}
-			case cell&endsInInsertion != 0:
-				for gap.alt = 1; a.cell(row-gap.alt, column)&insertionGoesOn != 0; {
+			case here.insertion:
+				for gap.alt = 1; a.cell(row-gap.alt, column).insertionGoesOn(); {
 					gap.alt++
 				}
 			}
@@ -99,17 +107,13 @@ func (a *aligner) align(ref *fasta.Sequence, e Edit) iter.Seq[step] {
 	}
 }
 
-func (a *aligner) fill(ref *fasta.Sequence, e Edit) {
-	a.alt, a.row, a.above = e.Bases, a.row[:0], a.above[:0]
+func (a *aligner) start(ref, alt string) {
+	a.alt, a.tile, a.top = alt, cmp.Or(a.tile, defaultTile), -1
 	for code := range a.profile {
 		a.profile[code] = a.profile[code][:0]
-	}
-	for column := range e.Span() {
-		a.row = append(a.row, scores{best: int32(-gapOpen - column - 1), insertion: impossible})
-		letter := letterCode(ref.At(e.Start + int32(column)))
-		for code := range a.profile {
+		for i := range len(ref) {
 			score := int8(mismatchScore)
-			if code == otherLetter || letter == otherLetter {
+			if letter := letterCode(ref[i]); code == otherLetter || letter == otherLetter {
 				score = 0
 			} else if code == letter {
 				score = matchScore
@@ -117,59 +121,83 @@ func (a *aligner) fill(ref *fasta.Sequence, e Edit) {
 			a.profile[code] = append(a.profile[code], score)
 		}
 	}
-	if a.bandCells == 0 {
-		a.bandCells = defaultBandCells
-	}
-	a.bandRows = min(len(a.alt), max(1, a.bandCells/len(a.row)))
-	a.table = slices.Grow(a.table[:0], a.bandRows*len(a.row))[:a.bandRows*len(a.row)]
-	for band := 0; band*a.bandRows < len(a.alt); band++ {
-		if a.bandRows < len(a.alt) {
-			a.above = append(a.above, slices.Clone(a.row))
+	a.above.resize(1+(len(alt)-1)/a.tile, 1+len(ref))
+	a.before.resize(1+(len(ref)-1)/a.tile, 1+len(alt))
+	for _, edge := range [][]scores{a.above.line(0), a.before.line(0)} {
+		for i := range edge {
+			edge[i] = scores{best: int32(-min(i, 1)*gapOpen - i), gap: impossible} // no gap follows an opening one
 		}
-		a.fillBand(band)
 	}
 }
 
-func (a *aligner) cell(row, column int) uint8 {
-	if band := row / a.bandRows; band != a.band {
-		copy(a.row, a.above[band])
-		a.fillBand(band)
-	}
-	return a.table[row%a.bandRows*len(a.row)+column]
-}
-
-func (a *aligner) fillBand(band int) {
-	a.band = band
-	first := band * a.bandRows
-	for row := first; row < min(first+a.bandRows, len(a.alt)); row++ {
-		corner := int32(0)
-		if row > 0 {
-			corner = int32(-gapOpen - row)
+// fillEdges scores all tiles but the last, and keeps their edges.
+func (a *aligner) fillEdges() {
+	columns := a.above.width - 1
+	for top := 0; top < len(a.alt); top += a.tile {
+		for left := 0; left < columns && (top+a.tile < len(a.alt) || left+a.tile < columns); left += a.tile {
+			width := min(a.tile, columns-left)
+			a.rows.resize(1, width)
+			line, before := a.rows.line(0), a.before.line(left/a.tile)
+			copy(line, a.above.line(top / a.tile)[1+left:])
+			for row := top; row < min(top+a.tile, len(a.alt)); row++ {
+				last := nextRow(line, a.profile[letterCode(a.alt[row])][left:], a.corner(row, top, left), before[1+row].gap)
+				if left+width < columns {
+					a.before.line(1 + left/a.tile)[1+row] = last
+				}
+			}
+			if top+a.tile < len(a.alt) {
+				copy(a.above.line(1 + top/a.tile)[1+left:], line)
+			}
 		}
-		fillRow(a.row, a.profile[letterCode(a.alt[row])], a.table[(row-first)*len(a.row):], corner)
 	}
 }
 
-// fillRow turns the scores of one row into those of the next.
-func fillRow(row []scores, profile []int8, cells []uint8, corner int32) {
-	profile, cells = profile[:len(row)], cells[:len(row)]
-	deletion := int32(impossible)
-	for column := range row {
-		diagonal, insertion := corner+int32(profile[column]), row[column].insertion
-		corner = row[column].best
-		gapless := max(diagonal, insertion)
+// corner returns the best score up and to the left of a row's first cell in a tile.
+func (a *aligner) corner(row, top, left int) int32 {
+	if row == top && left > 0 {
+		return a.above.line(top / a.tile)[left].best
+	}
+	return a.before.line(left / a.tile)[row].best
+}
+
+// nextRow turns a row of scores into the one below, and returns its last cell as a
+// column has it. Nearly all the time of a long alignment is spent here.
+func nextRow(row []scores, profile []int8, corner, deletion int32) scores {
+	profile = profile[:len(row)]
+	for i, above := range row {
+		gapless := max(corner+int32(profile[i]), above.gap)
 		best := max(gapless, deletion)
-		opened := best - gapOpen
-		cells[column] = flag(insertion >= diagonal)*endsInInsertion | flag(deletion >= gapless)*endsInDeletion |
-			flag(insertion > opened)*insertionGoesOn | flag(deletion > opened)*deletionGoesOn
-		row[column] = scores{best: best, insertion: max(insertion, opened) - 1}
-		deletion = max(deletion, opened) - 1
+		corner, row[i] = above.best, scores{best: best, gap: max(above.gap, best-gapOpen) - 1}
+		deletion = max(deletion, gapless-gapOpen) - 1
 	}
+	return scores{best: row[len(row)-1].best, gap: deletion}
 }
 
-func flag(condition bool) uint8 {
-	if condition {
-		return 1
+// cell holds the best alignments that end in one cell: of any kind, and in each gap.
+type cell struct{ best, insertion, deletion int32 }
+
+func (c cell) insertionGoesOn() bool { return c.insertion > c.best-gapOpen }
+func (c cell) deletionGoesOn() bool  { return c.deletion > c.best-gapOpen }
+
+func (a *aligner) cell(row, column int) cell {
+	if a.top < 0 || row < a.top || column < a.left { // a traceback only goes up and left
+		a.refill(row, column)
 	}
-	return 0
+	row, column = row-a.top, column-a.left
+	return cell{best: a.rows.line(row + 1)[column].best, insertion: a.rows.line(row)[column].gap, deletion: a.across[row*a.rows.width+column]}
+}
+
+// refill scores the tile of a cell, as far as that cell.
+func (a *aligner) refill(lastRow, lastColumn int) {
+	a.top, a.left, a.across = lastRow-lastRow%a.tile, lastColumn-lastColumn%a.tile, a.across[:0]
+	a.rows.resize(2+lastRow-a.top, 1+lastColumn-a.left)
+	copy(a.rows.line(0), a.above.line(a.top / a.tile)[1+a.left:])
+	for row := a.top; row <= lastRow; row++ {
+		line, deletion := a.rows.line(1+row-a.top), a.before.line(a.left / a.tile)[1+row].gap
+		copy(line, a.rows.line(row-a.top))
+		nextRow(line, a.profile[letterCode(a.alt[row])][a.left:], a.corner(row, a.top, a.left), deletion)
+		for _, s := range line {
+			a.across, deletion = append(a.across, deletion), max(deletion, s.best-gapOpen)-1
+		}
+	}
 }

@@ -3,8 +3,6 @@ package match
 import (
 	"cmp"
 	"strings"
-
-	"github.com/truthscore/truthscore/internal/compare/edit"
 )
 
 // searchBase maps a letter to the one that the search sees: N, unless A, C, G or T.
@@ -38,7 +36,7 @@ type queueID int32
 const emptyQueue queueID = 0
 
 type queue struct {
-	edit.Edit
+	change
 	rest queueID
 	// restHasBases tells whether an edit after the first inserts anything.
 	restHasBases bool
@@ -60,15 +58,15 @@ func (qs *queues) reset() {
 }
 
 // with returns a list with e added at its end. key identifies e.
-func (qs *queues) with(id queueID, e edit.Edit, key uint32) queueID {
+func (qs *queues) with(id queueID, e change, key uint32) queueID {
 	pair := uint64(id)<<32 | uint64(key)
 	if known, ok := qs.longer[pair]; ok {
 		return known
 	}
-	q := queue{Edit: e}
+	q := queue{change: e}
 	if id != emptyQueue {
 		q = qs.all[id]
-		q.rest, q.restHasBases = qs.with(q.rest, e, key), q.restHasBases || e.Bases != ""
+		q.rest, q.restHasBases = qs.with(q.rest, e, key), q.restHasBases || e.bases != ""
 	}
 	qs.all = append(qs.all, q)
 	qs.longer[pair] = queueID(len(qs.all) - 1)
@@ -78,14 +76,14 @@ func (qs *queues) with(id queueID, e edit.Edit, key uint32) queueID {
 // advance moves a haplotype on by one base.
 func (qs *queues) advance(h *haplotype) {
 	if h.offset == onReference {
-		if h.pos++; h.pending == emptyQueue || qs.all[h.pending].Start != h.pos {
+		if h.pos++; h.pending == emptyQueue || qs.all[h.pending].start != h.pos {
 			return
 		}
 	}
 	h.offset++
-	for q := &qs.all[h.pending]; int(h.offset) == len(q.Bases); h.offset = 0 {
-		*h = haplotype{pos: q.End, offset: onReference, pending: q.rest}
-		if q = &qs.all[h.pending]; h.pending == emptyQueue || q.Start != h.pos {
+	for q := &qs.all[h.pending]; int(h.offset) == len(q.bases); h.offset = 0 {
+		*h = haplotype{pos: q.end, offset: onReference, pending: q.rest}
+		if q = &qs.all[h.pending]; h.pending == emptyQueue || q.start != h.pos {
 			return
 		}
 	}
@@ -95,7 +93,7 @@ func (qs *queues) advance(h *haplotype) {
 // vcfeval overlooks those of a first edit that it has not entered.
 func (qs *queues) mayLeap(h *haplotype) bool {
 	q := &qs.all[h.pending]
-	return !q.restHasBases && (h.offset == onReference || int(h.offset) >= len(q.Bases)-1)
+	return !q.restHasBases && (h.offset == onReference || int(h.offset) >= len(q.bases)-1)
 }
 
 // compare orders haplotypes by position, first pending edit, offset and then the
@@ -109,7 +107,7 @@ func (qs *queues) compare(a, b *haplotype) int {
 		if x == emptyQueue || y == emptyQueue {
 			return int(x - y)
 		}
-		if order := compareEdits(&qs.all[x].Edit, &qs.all[y].Edit); order != 0 {
+		if order := compareEdits(&qs.all[x].change, &qs.all[y].change); order != 0 {
 			return order
 		}
 		if tieBreak != 0 {
@@ -120,18 +118,21 @@ func (qs *queues) compare(a, b *haplotype) int {
 }
 
 // compareEdits orders by start, end, length and then bases, as T, G, C, A, N.
-func compareEdits(a, b *edit.Edit) int {
+func compareEdits(a, b *change) int {
 	switch {
-	case a.Start != b.Start:
-		return int(a.Start - b.Start)
-	case a.End != b.End:
-		return int(a.End - b.End)
-	case len(a.Bases) != len(b.Bases):
-		return len(a.Bases) - len(b.Bases)
-	case a.Bases == b.Bases:
+	case a.start != b.start:
+		return int(a.start - b.start)
+	case a.end != b.end:
+		return int(a.end - b.end)
+	case len(a.bases) != len(b.bases):
+		return len(a.bases) - len(b.bases)
+	case a.bases == b.bases:
 		return 0
 	}
 	const order = "TGCAN"
-	i := commonPrefix(a.Bases, b.Bases)
-	return cmp.Compare(strings.IndexByte(order, a.Bases[i]), strings.IndexByte(order, b.Bases[i]))
+	i := 0
+	for a.bases[i] == b.bases[i] {
+		i++
+	}
+	return cmp.Compare(strings.IndexByte(order, a.bases[i]), strings.IndexByte(order, b.bases[i]))
 }

@@ -1,7 +1,5 @@
 package match
 
-import "github.com/truthscore/truthscore/internal/compare/edit"
-
 // settleIsolated decides the locus at the next base without a search, if its
 // outcome is certain, and leaves p as the search would. p must be the only path,
 // with no pending edits.
@@ -13,7 +11,7 @@ import "github.com/truthscore/truthscore/internal/compare/edit"
 func (s *search) settleIsolated(p *path) bool {
 	pos, after := p.haplotypes[0].pos, p.sides
 	var here [2]*variant
-	var shared *edit.Edit
+	var shared *change
 	for side := range s.lanes {
 		l := &s.lanes[side]
 		if next := int(after[side].next); next < len(l.variants) && l.variants[next].start == pos+1 {
@@ -27,14 +25,14 @@ func (s *search) settleIsolated(p *path) bool {
 		}
 	}
 	following := s.nextStart(&after)
-	if shared == nil || !p.inSync() || max(after[0].decidedEnd, after[1].decidedEnd) >= following || !s.showsBefore(shared, following) {
+	if shared == nil || !p.inSync() || max(after[0].decidedEnd, after[1].decidedEnd) >= following || !s.showsBefore(shared, here[querySide] != nil, following) {
 		return false
 	}
 
 	if pos != p.lastSync {
 		p.lastSync, s.syncPoints = pos, append(s.syncPoints, pos)
 	}
-	s.furthestStart = max(s.furthestStart, shared.Start)
+	s.furthestStart = max(s.furthestStart, shared.start)
 	query, truth := here[querySide], here[truthSide]
 	matched := query != nil && truth != nil && (s.goal == AlleleMatch || query.isHom() == truth.isHom())
 	for side, v := range here {
@@ -71,16 +69,19 @@ func (v *variant) winningAllele(goal Status) int32 {
 
 // showsBefore reports whether a haplotype with the edit differs from the reference
 // while no haplotype is within reach of limit. In a repeat that can take a while.
-func (s *search) showsBefore(e *edit.Edit, limit int32) bool {
+func (s *search) showsBefore(e *change, inQuery bool, limit int32) bool {
 	const reach = 2 // a variant is due one base ahead, and is skipped to from one before that
-	for i := int32(0); e.End+i+reach < limit; i++ {
+	if inQuery && e.start < e.end && e.bases != "" {
+		return e.end+reach < limit // trimmed against a true REF, so its first base differs
+	}
+	for i := int32(0); e.end+i+reach < limit; i++ {
 		var edited byte
-		if int(i) < len(e.Bases) {
-			edited = e.Bases[i]
+		if int(i) < len(e.bases) {
+			edited = e.bases[i]
 		} else {
-			edited = searchBase[s.ref.At(e.End+i-int32(len(e.Bases)))]
+			edited = searchBase[s.ref.At(e.end+i-int32(len(e.bases)))]
 		}
-		if edited != searchBase[s.ref.At(e.Start+i)] {
+		if edited != searchBase[s.ref.At(e.start+i)] {
 			return true
 		}
 	}

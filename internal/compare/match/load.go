@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/compare/edit"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
 
@@ -24,7 +23,13 @@ type Callset struct {
 	// loaded is each record's status before any search.
 	loaded   []Status
 	variants []variant
-	edits    []edit.Edit
+	edits    []change
+}
+
+// change is an edit as the search needs it: the bases that replace [start, end).
+type change struct {
+	start, end int32
+	bases      string
 }
 
 // variant is a record that takes part in the search.
@@ -46,7 +51,7 @@ func Load(records []vcf.Record, contigLength int32) (*Callset, error) {
 	orderByRefLength(records)
 	c := &Callset{
 		Records: records, loaded: make([]Status, len(records)),
-		variants: make([]variant, 0, len(records)), edits: make([]edit.Edit, 0, len(records)+len(records)/16),
+		variants: make([]variant, 0, len(records)), edits: make([]change, 0, len(records)+len(records)/16),
 	}
 	var alts []string
 	for i := range records {
@@ -93,7 +98,7 @@ func (c *Callset) add(index int, alts []string, contigLength int32) (Status, err
 				return 0, errAltIsRef(r)
 			}
 			v.edits[entry] = int32(len(c.edits))
-			c.edits = append(c.edits, edit.Edit{Start: v.start, End: v.end, Bases: bases})
+			c.edits = append(c.edits, change{start: v.start, end: v.end, bases: bases})
 		}
 	}
 	switch {

@@ -54,6 +54,7 @@ type limits struct {
 var vcfevalLimits = limits{paths: 50_000, steps: 10_000_000}
 
 // Contig matches one contig. It returns an Outcome for each of the callsets' Records.
+// The query's REFs must be the reference's.
 func Contig(ctx context.Context, ref *fasta.Sequence, truth, query *Callset) (forTruth, forQuery []Outcome, err error) {
 	outcomes, err := matchWithin(ctx, ref, [2]*Callset{query, truth}, vcfevalLimits)
 	return outcomes[truthSide], outcomes[querySide], err

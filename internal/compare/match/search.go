@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/truthscore/truthscore/internal/compare/edit"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 )
 
@@ -16,7 +15,7 @@ var ErrNoPath = errors.New("vcfeval's search cannot get through this contig")
 // lane is one side's variants, in order of span.
 type lane struct {
 	variants []variant
-	edits    []edit.Edit
+	edits    []change
 }
 
 // search is one pass over a contig (PathFinder). The allele pass replays a single
@@ -205,7 +204,7 @@ func (v *variant) orientations(goal Status) (ways [2]orientation, count int) {
 // fits reports whether each edit starts after the last one on its haplotype.
 func (s *search) fits(p *path, side int, v *variant, entries orientation) bool {
 	for k, entry := range entries {
-		if index := v.edits[entry]; index != noEdit && s.lanes[side].edits[index].Start < p.editEnds[2*side+k] {
+		if index := v.edits[entry]; index != noEdit && s.lanes[side].edits[index].start < p.editEnds[2*side+k] {
 			return false
 		}
 	}
@@ -217,7 +216,7 @@ func (s *search) include(p *path, side int, index int32, entries orientation) {
 	for k, entry := range entries {
 		if number := v.edits[entry]; number != noEdit {
 			e, h := s.lanes[side].edits[number], &p.haplotypes[2*side+k]
-			h.pending, p.editEnds[2*side+k] = s.queues.with(h.pending, e, uint32(2*int(number)+side)), e.End
+			h.pending, p.editEnds[2*side+k] = s.queues.with(h.pending, e, uint32(2*int(number)+side)), e.end
 		}
 	}
 	p.countIncluded(side, v, v.alleles[entries[0]])
@@ -282,7 +281,7 @@ func (s *search) base(h *haplotype) byte {
 	if h.offset == onReference {
 		return searchBase[s.ref.At(h.pos)]
 	}
-	return s.queues.all[h.pending].Bases[h.offset]
+	return s.queues.all[h.pending].bases[h.offset]
 }
 
 // nextStart returns where the first undecided variant of either side starts, or

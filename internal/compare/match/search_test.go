@@ -35,9 +35,6 @@ func randomGT(rng *rand.Rand) *vcf.Genotype {
 
 func randomRecord(rng *rand.Rand, seq string, pos int) vcf.Record {
 	r := vcf.Record{Pos: int32(pos), Ref: seq[pos:min(len(seq), pos+1+rng.IntN(2)*rng.IntN(6))], GT: randomGT(rng)}
-	if rng.IntN(30) == 0 {
-		r.Ref = bases(rng, len(r.Ref)) // a truth's REF may be wrong
-	}
 	var alts []string
 	for len(alts) < 2 {
 		alt := []string{bases(rng, len(r.Ref)), r.Ref[:1], r.Ref + seq[pos+1:min(len(seq), pos+2+rng.IntN(4))], "*"}[rng.IntN(4)]
@@ -66,6 +63,12 @@ func randomContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
 			default:
 				records[side] = append(records[side], own)
 			}
+		}
+	}
+	for i := range records[truthSide] {
+		// A truth's REF may be wrong, and its ALT then no change at all.
+		if r := &records[truthSide][i]; rng.IntN(30) == 0 && r.Ref != "T" && len(r.Ref) == 1 {
+			r.Ref, r.Alt = "T", r.Ref+",*"
 		}
 	}
 	var sets [2]*Callset

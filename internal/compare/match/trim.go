@@ -24,8 +24,12 @@ func (c *Callset) trim() {
 		prefixFirst := past-first == 1 || c.prefixClearsMore(v, ref, c.variants[first:past])
 		v.start, v.end = v.end, v.start
 		for _, index := range v.distinctEdits() {
-			e := trimmed(c.edits[index], ref, prefixFirst)
-			c.edits[index], v.start, v.end = e, min(v.start, e.Start), max(v.end, e.End)
+			e := edit.Edit{Pos: c.edits[index].start, Ref: ref, Alt: c.edits[index].bases}
+			if !prefixFirst {
+				e = e.TrimSuffix(0)
+			}
+			e = e.Trim(0)
+			c.edits[index], v.start, v.end = change{e.Pos, e.End(), e.Alt}, min(v.start, e.Pos), max(v.end, e.End())
 		}
 	}
 }
@@ -48,8 +52,8 @@ func (v *variant) distinctEdits() []int32 {
 func (c *Callset) prefixClearsMore(v *variant, ref string, window []variant) bool {
 	prefix, suffix := int32(0), int32(0)
 	for _, index := range v.distinctEdits() {
-		prefix = max(prefix, commonPrefix(ref, c.edits[index].Bases))
-		suffix = max(suffix, commonSuffix(ref, c.edits[index].Bases))
+		e := edit.Edit{Ref: ref, Alt: c.edits[index].bases}
+		prefix, suffix = max(prefix, e.TrimPrefix(0).Pos), max(suffix, e.End()-e.TrimSuffix(0).End())
 	}
 	if prefix == 0 || suffix == 0 {
 		return true
@@ -66,30 +70,4 @@ func (c *Callset) prefixClearsMore(v *variant, ref string, window []variant) boo
 		}
 	}
 	return lead > 0
-}
-
-func trimmed(e edit.Edit, ref string, prefixFirst bool) edit.Edit {
-	prefix, suffix := commonPrefix(ref, e.Bases), commonSuffix(ref, e.Bases)
-	if shorter := int32(min(len(ref), len(e.Bases))); prefixFirst {
-		suffix = min(suffix, shorter-prefix)
-	} else {
-		prefix = min(prefix, shorter-suffix)
-	}
-	return edit.Edit{Start: e.Start + prefix, End: e.End - suffix, Bases: e.Bases[prefix : len(e.Bases)-int(suffix)]}
-}
-
-func commonPrefix(a, b string) int32 {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return int32(n)
-}
-
-func commonSuffix(a, b string) int32 {
-	n := 0
-	for n < min(len(a), len(b)) && a[len(a)-1-n] == b[len(b)-1-n] {
-		n++
-	}
-	return int32(n)
 }

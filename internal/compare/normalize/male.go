@@ -34,13 +34,12 @@ func (c Contig) MaleTruth(records []vcf.Record) ([]vcf.Record, error) {
 // wholeCall keeps a site's genotype, and its called ALTs in their order.
 func wholeCall(r *vcf.Record, s *site) call {
 	c := call{source: r, pos: r.Pos, seniority: r.Line, qual: r.Qual}
-	c.edits[0] = edit.Edit{Start: r.Pos, End: spanEnd(r)}
 	gt := s.gt
 	for i, alt := range s.alts {
 		if i+1 != s.gt[0] && i+1 != s.gt[1] {
 			continue
 		}
-		c.edits[c.alts] = edit.Edit{Start: r.Pos, End: spanEnd(r), Bases: alt}
+		c.edits[c.alts] = edit.Edit{Pos: r.Pos, Ref: s.ref, Alt: alt}
 		c.alts++
 		for entry := range gt {
 			if s.gt[entry] == i+1 {

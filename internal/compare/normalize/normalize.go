@@ -25,12 +25,24 @@ type Contig struct {
 	DoubleHaploid bool
 }
 
-// Omissions counts the records that were not rewritten in full.
+// CountWrongRefs counts the records whose REF contradicts the reference.
+func (c Contig) CountWrongRefs(records []vcf.Record) (wrong int) {
+	for i := range records {
+		if c.Reference.Contradicts(records[i].Pos, records[i].Ref) {
+			wrong++
+		}
+	}
+	return wrong
+}
+
+// Omissions counts the records of which something was lost.
 type Omissions struct {
 	// Polyploid records are dropped, as are those whose called ALTs are all Symbolic.
 	Polyploid, Symbolic int
 	// Unaligned alleles are left whole, where hap.py would have crashed on them.
 	Unaligned int
+	// WrongRef records had their REF replaced without a word.
+	WrongRef int
 }
 
 // call is a record on its way through the stages.
@@ -60,6 +72,7 @@ func (c Contig) Query(ctx context.Context, records []vcf.Record) ([]vcf.Record, 
 			return nil, Omissions{}, err
 		}
 	}
+	p.omissions.WrongRef = p.wrongRefs + c.CountWrongRefs(records[p.checked:])
 	return p.out, p.omissions, nil
 }
 
@@ -75,7 +88,21 @@ type pipeline struct {
 	// barrier is the last base of the calls so far, which no later call shifts past.
 	barrier   int32
 	omissions Omissions
-	out       []vcf.Record
+	// checked records have had their REF checked, and wrongRefs failed.
+	checked, wrongRefs int
+	out                []vcf.Record
+}
+
+// checkAhead checks REFs a stretch ahead of the stages. Its tight loop waits for many
+// cache misses at once, and leaves the stages none.
+func (p *pipeline) checkAhead(ctx context.Context, records []vcf.Record, next int) error {
+	const stretch = 128
+	if next < p.checked {
+		return nil
+	}
+	end := min(len(records), next+stretch)
+	p.wrongRefs, p.checked = p.wrongRefs+p.CountWrongRefs(records[p.checked:end]), end
+	return ctx.Err()
 }
 
 // runBlock rewrites records from the block's first until one lands past its end.
@@ -84,7 +111,7 @@ func (p *pipeline) runBlock(ctx context.Context, records []vcf.Record, b block) 
 	first := len(p.out)
 	counted := p.omissions
 	for next, open := b.first, true; open && next < len(records); {
-		if err := ctx.Err(); err != nil {
+		if err := p.checkAhead(ctx, records, next); err != nil {
 			return err
 		}
 		own := next < b.next

@@ -40,7 +40,7 @@ func (c *call) outline() (o outline) {
 		default:
 			o.shape |= other
 		}
-		o.span, o.bases = max(o.span, e.Span()), max(o.bases, len(e.Bases))
+		o.span, o.bases = max(o.span, len(e.Ref)), max(o.bases, len(e.Alt))
 	}
 	return o
 }
@@ -48,7 +48,7 @@ func (c *call) outline() (o outline) {
 func (c *call) spelling() string {
 	texts := make([]string, 0, 2)
 	for _, e := range c.edits[:c.alts] {
-		texts = append(texts, e.Bases)
+		texts = append(texts, e.Alt)
 	}
 	slices.Sort(texts)
 	return strings.Join(texts, ";") + ";"

@@ -16,6 +16,8 @@ const (
 // site is a record as hap.py reads it (VariantReader.cpp). Each ALT replaces the
 // record's whole span; the letters of REF are never looked at.
 type site struct {
+	// ref is the reference's bases in that span, if an ALT is called.
+	ref string
 	// alts are the distinct usable ALTs. They are valid until the next read.
 	alts []string
 	// gt numbers into alts. An unusable ALT has become vcf.Missing.
@@ -53,6 +55,8 @@ func (p *pipeline) read(r *vcf.Record) (site, error) {
 		return s, r.Errorf("END=%d is before POS", r.End)
 	case r.Pos < 0 || r.Pos >= p.Reference.Len() || end > p.Reference.Len() && max(s.gt[0], s.gt[1]) > 0:
 		return s, r.Errorf("the record runs outside the contig, which has %d bases; is this the same assembly?", p.Reference.Len())
+	case max(s.gt[0], s.gt[1]) > 0:
+		s.ref = p.Reference.Like(r.Ref, r.Pos, end)
 	}
 	return s, nil
 }
@@ -127,11 +131,11 @@ func (p *pipeline) readBatch(records []vcf.Record, own int) (int, error) {
 // split makes one hom call of two equal ALTs, and one het of every other ALT
 // entry, so that "1", "./1" and "1|0" all become "0/1".
 func (p *pipeline) split(r *vcf.Record, s *site) {
-	add := func(alts int, bases string, a, b int) {
-		p.batch = append(p.batch, call{
-			edits: [2]edit.Edit{{Start: r.Pos, End: spanEnd(r), Bases: bases}}, alts: alts,
-			gt: vcf.GT(false, a, b), source: r, pos: r.Pos, qual: r.Qual, failed: s.failed,
-		})
+	add := func(alts int, alt string, a, b int) {
+		p.batch = append(p.batch, call{})
+		c := &p.batch[len(p.batch)-1]
+		c.edits[0], c.alts, c.gt = edit.Edit{Pos: r.Pos, Ref: s.ref, Alt: alt}, alts, vcf.GT(false, a, b)
+		c.source, c.pos, c.qual, c.failed = r, r.Pos, r.Qual, s.failed
 	}
 	switch highest := max(s.gt[0], s.gt[1]); {
 	case highest == 0:
@@ -155,13 +159,13 @@ func (p *pipeline) split(r *vcf.Record, s *site) {
 // sortSplitCalls orders the batch by start, longer span first, then by ALT.
 func (p *pipeline) sortSplitCalls() {
 	stdSort(p.batch, func(a, b *call) bool {
-		switch x, y := &a.edits[0], &b.edits[0]; {
-		case x.Start != y.Start:
-			return x.Start < y.Start
-		case x.End != y.End:
-			return x.End > y.End
+		switch {
+		case a.pos != b.pos:
+			return a.pos < b.pos
+		case spanEnd(a.source) != spanEnd(b.source):
+			return spanEnd(a.source) > spanEnd(b.source)
 		default:
-			return x.Bases < y.Bases
+			return a.edits[0].Alt < b.edits[0].Alt
 		}
 	})
 }

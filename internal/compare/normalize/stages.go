@@ -13,25 +13,28 @@ const maxShift = 1024
 
 func position(e edit.Edit) int32 {
 	if e.IsBareInsertion() {
-		return e.Start - 1
+		return e.Pos - 1
 	}
-	return e.Start
+	return e.Pos
 }
 
 // decompose replaces each complex call with its pieces
 // (VariantPrimitiveSplitter.cpp). A plain SNP or indel passes on untrimmed.
 func (p *pipeline) decompose() {
+	if len(p.batch) == 1 && p.batch[0].edits[0].IsSNP() {
+		return // most batches; spares copying the call
+	}
 	out := p.spare[:0]
 	for i, c := range p.batch {
 		if c.alts == 0 || c.failed || c.edits[0].IsSNP() {
 			out = append(out, c)
 			continue
 		}
-		trimmed := c.edits[0].Trim(p.Reference, 0)
+		trimmed := c.edits[0].Trim(0)
 		if edit.TooLongToAlign(trimmed) {
 			p.omissions.Unaligned++
 		}
-		if trimmed.Span() == 0 || trimmed.Bases == "" || trimmed.IsSNP() || edit.TooLongToAlign(trimmed) {
+		if trimmed.Ref == "" || trimmed.Alt == "" || trimmed.IsSNP() || edit.TooLongToAlign(trimmed) {
 			out = append(out, c)
 			continue
 		}
@@ -39,7 +42,7 @@ func (p *pipeline) decompose() {
 		if !c.gt.Uniform() {
 			c.gt = vcf.GT(false, 1, 0) // not 0/1, which decides how hets later merge
 		}
-		pieces := p.decomposer.Pieces(p.Reference, trimmed)
+		pieces := p.decomposer.Pieces(trimmed)
 		for _, snps := range []bool{true, false} {
 			for _, piece := range pieces {
 				if piece.IsSNP() == snps {
@@ -65,7 +68,7 @@ func (p *pipeline) shiftLeft() {
 			c.edits[0] = shifted(p.Reference, c.edits[0], max(c.pos-maxShift, p.barrier))
 			c.pos = position(c.edits[0])
 		}
-		p.barrier = max(p.barrier, c.edits[0].End-1)
+		p.barrier = max(p.barrier, c.edits[0].End()-1)
 	}
 	queueOrder(p.batch)
 }
@@ -74,29 +77,26 @@ func (p *pipeline) shiftLeft() {
 // stops one base earlier. An edit that cannot move keeps its spelling, which may
 // be bare or anchored on the right.
 func shifted(ref *fasta.Sequence, e edit.Edit, floor int32) edit.Edit {
-	e = e.Trim(ref, 1)
-	if e.IsBareInsertion() || e.Span() == 1 && len(e.Bases) > 1 && e.Bases[0] == ref.At(e.Start) {
+	e = e.Trim(1)
+	if e.IsBareInsertion() || len(e.Ref) == 1 && len(e.Alt) > 1 && e.Alt[0] == e.Ref[0] {
 		floor++
 	}
-	// The replacement is the first borrowed reference bases of the edit, then e.Bases.
-	borrowed := int32(0)
-	for moved := true; moved && e.Start > floor && ref.At(e.Start-1) != 'N'; {
+	// The bases [start, end) are replaced by the first borrowed of them and then own.
+	start, end, borrowed, own := e.Pos, e.End(), int32(0), e.Alt
+	for moved := true; moved && start > floor && ref.At(start-1) != 'N'; {
 		moved = false
-		switch last := len(e.Bases) - 1; {
-		case e.Span() == 0:
-		case last >= 0 && e.Bases[last] == ref.At(e.End-1):
-			e.End, e.Bases, moved = e.End-1, e.Bases[:last], true
-		case last < 0 && borrowed > 0 && ref.At(e.Start+borrowed-1) == ref.At(e.End-1):
-			e.End, borrowed, moved = e.End-1, borrowed-1, true
+		switch last := len(own) - 1; {
+		case start == end:
+		case last >= 0 && own[last] == ref.At(end-1):
+			end, own, moved = end-1, own[:last], true
+		case last < 0 && borrowed > 0 && ref.At(start+borrowed-1) == ref.At(end-1):
+			end, borrowed, moved = end-1, borrowed-1, true
 		}
-		if e.Span() == 0 || borrowed == 0 && e.Bases == "" {
-			e.Start, borrowed, moved = e.Start-1, borrowed+1, true
+		if start == end || borrowed == 0 && own == "" {
+			start, borrowed, moved = start-1, borrowed+1, true
 		}
 	}
-	if borrowed > 0 {
-		e.Bases = ref.Slice(e.Start, e.Start+borrowed) + e.Bases
-	}
-	return e.Trim(ref, 1)
+	return edit.Edit{Pos: start, Ref: ref.Like(e.Ref, start, end), Alt: ref.Slice(start, start+borrowed) + own}.Trim(1)
 }
 
 // mergeHets joins two hets at one position into one record
@@ -134,7 +134,9 @@ func mergeable(first, second *call) bool {
 
 // sameFilters compares filter lists as sets, in which PASS is a member and "." is none.
 func sameFilters(a, b string) bool {
-	set := func(filter string) []string { return slices.Compact(slices.Sorted(slices.Values(vcf.FilterNames(filter)))) }
+	set := func(filter string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(vcf.FilterNames(filter))))
+	}
 	return a == b || slices.Equal(set(a), set(b))
 }
 
@@ -145,11 +147,12 @@ func (p *pipeline) anchor() {
 		c := &p.batch[i]
 		for k := range c.alts {
 			e := &c.edits[k]
-			if e.Bases != "" {
+			if e.Alt != "" {
 				continue
 			}
-			if start, end := c.cover(); start > 0 && e.Start == start && e.End == end {
-				e.Start, e.Bases, c.pos = start-1, p.Reference.Slice(start-1, start), start-1
+			if start, end := c.cover(); start > 0 && e.Pos == start && e.End() == end {
+				anchored := p.Reference.Slice(start-1, end)
+				*e, c.pos = edit.Edit{Pos: start - 1, Ref: anchored, Alt: anchored[:1]}, start-1
 			}
 		}
 	}
@@ -159,9 +162,9 @@ func (p *pipeline) anchor() {
 // cover returns the interval that a call's record spells: its edits, and the base
 // before a bare insertion.
 func (c *call) cover() (start, end int32) {
-	start, end = position(c.edits[0]), c.edits[0].End
+	start, end = position(c.edits[0]), c.edits[0].End()
 	if c.alts == 2 {
-		start, end = min(start, position(c.edits[1])), max(end, c.edits[1].End)
+		start, end = min(start, position(c.edits[1])), max(end, c.edits[1].End())
 	}
 	return start, end
 }

@@ -37,27 +37,23 @@ func (p *pipeline) write(first int, lastPos int32) (open bool, err error) {
 func (p *pipeline) spell(c *call) (vcf.Record, error) {
 	r := vcf.Record{Pos: c.pos, GT: c.gt, Line: c.source.Line, Qual: c.qual}
 	if c.alts == 0 {
-		r.Ref, r.End = p.Reference.Slice(c.pos, c.pos+1), c.edits[0].End
+		r.Ref, r.End = p.Reference.Slice(c.pos, c.pos+1), spanEnd(c.source)
 		return r, nil
 	}
 	start, end := c.cover()
 	if start < 0 {
 		return r, c.source.Errorf("the call inserts bases before the first of the contig; hap.py fails on this")
 	}
-	// Most calls come out as they went in, and can share their text.
-	if r.Ref = c.source.Ref; len(r.Ref) != int(end-start) || !p.Reference.Spells(start, r.Ref) {
-		r.Ref = p.Reference.Slice(start, end)
-	}
-	if e := c.edits[0]; c.alts == 1 && e.Start == start && e.Bases != "" {
-		r.Alt = e.Bases
+	if e := &c.edits[0]; c.alts == 1 && e.Ref != "" && e.Alt != "" {
+		r.Ref, r.Alt = e.Ref, e.Alt
 		return r, nil
 	}
-	p.text = p.text[:0]
+	r.Ref, p.text = p.Reference.Like(c.source.Ref, start, end), p.text[:0]
 	for _, e := range c.edits[:c.alts] {
-		if e.Start == start && e.End == end && e.Bases == "" {
-			e.Bases = "<DEL>"
+		if len(e.Ref) == len(r.Ref) && e.Alt == "" {
+			e.Alt = "<DEL>"
 		}
-		p.text = append(append(append(append(p.text, ','), r.Ref[:e.Start-start]...), e.Bases...), r.Ref[e.End-start:]...)
+		p.text = append(append(append(append(p.text, ','), r.Ref[:e.Pos-start]...), e.Alt...), r.Ref[e.End()-start:]...)
 	}
 	r.Alt = string(p.text[1:])
 	return r, nil

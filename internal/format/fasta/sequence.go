@@ -39,25 +39,36 @@ func (s *Sequence) At(pos int32) byte {
 	return base
 }
 
-// Append appends the bases [start, end) to dst, as At gives them.
-func (s *Sequence) Append(dst []byte, start, end int32) []byte {
-	for pos := start; pos < end; pos++ {
-		dst = append(dst, s.At(pos))
-	}
-	return dst
-}
-
 // Slice returns the bases [start, end), as At gives them.
 func (s *Sequence) Slice(start, end int32) string {
-	return string(s.Append(make([]byte, 0, 64), start, end))
+	bases := make([]byte, 0, 64)
+	for pos := start; pos < end; pos++ {
+		bases = append(bases, s.At(pos))
+	}
+	return string(bases)
 }
 
-// Spells reports whether the bases from start on are exactly these.
-func (s *Sequence) Spells(start int32, bases string) bool {
+// Like is Slice for bases that the caller expects, and returns its string if right.
+func (s *Sequence) Like(expected string, start, end int32) string {
+	same := len(expected) == int(end-start)
+	for i := 0; same && i < len(expected); i++ {
+		same = s.At(start+int32(i)) == expected[i]
+	}
+	if same {
+		return expected
+	}
+	return s.Slice(start, end)
+}
+
+// Contradicts reports whether bases, in either case, differ from those at start or
+// leave the contig. An ambiguity code on either side contradicts nothing.
+func (s *Sequence) Contradicts(start int32, bases string) bool {
+	isBase := func(c byte) bool { return c == 'A' || c == 'C' || c == 'G' || c == 'T' }
 	for i := range len(bases) {
-		if s.At(start+int32(i)) != bases[i] {
-			return false
+		written, actual := bases[i]&^('a'-'A'), s.At(start+int32(i))
+		if written != actual && (actual == 0 || isBase(written) && isBase(actual)) {
+			return true
 		}
 	}
-	return true
+	return false
 }
