@@ -1,4 +1,5 @@
-# Building and testing need only Go. `make lint` also needs golangci-lint.
+# Building and testing need only Go: the Python tests run where they can. `make lint` also
+# needs golangci-lint, ruff and mypy, and `make generate` protoc 3.21.
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
@@ -15,6 +16,7 @@ build:
 
 test:
 	go test ./...
+	client/python/test.sh
 
 # The concurrent parts and the short soak, under the race detector.
 race:
@@ -28,9 +30,11 @@ lint:
 	golangci-lint run
 	$(BUF) lint
 	go mod tidy -diff
+	cd client/python && ruff check && ruff format --check && mypy
 
 generate:
 	$(BUF) generate
+	client/python/generate.sh client/python/src
 
 dist: $(PLATFORMS)
 	cd dist && shasum -a 256 truthscore-* > SHA256SUMS

@@ -1,0 +1,1 @@
+"""The messages of truthscore.v1, generated from its .proto files."""

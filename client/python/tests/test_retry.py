@@ -1,0 +1,142 @@
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import grpc
+import pytest
+
+from tests.harness import EXAMPLE, Proxy, break_after, free_address, results
+from truthscore import Client, Error, Settings, _relay
+from truthscore._call import RetryPolicy
+from truthscore.v1.round_pb2 import SCORING_VERSION_V2
+from truthscore.v1.vcf_pb2 import ScoreVCFResponse
+
+UNAVAILABLE = Error(grpc.StatusCode.UNAVAILABLE, "down")
+
+
+@pytest.fixture
+def score(demo, round_):
+    queries = [demo / "careful.vcf.gz", demo / "hasty.vcf.gz"]
+    return lambda client: list(client.score_vcf(queries, **round_))
+
+
+@pytest.mark.parametrize("cuts", [[0], [1], [4], [9], [12], [17], [12, 4, 16]])
+def test_a_broken_stream_resumes_with_no_event_lost_or_repeated(client, proxy, score, cuts):
+    whole = score(client)
+    proxy.faults["ScoreVCF"] = [break_after(count) for count in cuts]
+    assert score(client) == whole
+    assert proxy.calls.count("ScoreVCF") == 2 + len(cuts)
+
+
+def test_a_broken_stream_of_annotations_resumes(client, proxy):
+    def scores():
+        events = client.score_annotations(EXAMPLE / "reads.csv", rank="none")
+        return [event for event in events if not event.HasField("progress")]
+
+    whole = scores()
+    proxy.faults["ScoreAnnotations"] = [break_after(8)]
+    assert scores() == whole
+
+
+def test_a_broken_upload_is_repeated(client, proxy, score):
+    proxy.faults["Upload"] = [break_after(0)]
+    assert all(result.score for result in results(score(client)))
+
+
+def test_a_stream_does_not_resume_under_another_version(client, proxy, score):
+    def under_v2(_, responses):
+        event = ScoreVCFResponse.FromString(next(responses))
+        event.round.version = SCORING_VERSION_V2
+        yield event.SerializeToString()
+
+    proxy.faults["ScoreVCF"] = [break_after(9), under_v2]
+    with pytest.raises(Error, match="version changed"):
+        score(client)
+
+
+def test_a_result_too_large_to_hold_back_is_not_repeated(client, proxy, score, monkeypatch):
+    whole = score(client)
+    monkeypatch.setattr(_relay, "_MAX_HELD_BYTES", 1)
+    assert score(client) == whole
+    proxy.faults["ScoreVCF"] = [break_after(4)]
+    with pytest.raises(Error, match="UNAVAILABLE"):
+        score(client)
+
+
+def test_files_evicted_just_before_the_request_are_uploaded_again(serve, score):
+    server = serve("--store-quota=1MiB")
+    with (
+        Proxy(server.address) as proxy,
+        Client(Settings(server=proxy.address)) as client,
+        Client(Settings(server=server.address)) as rival,
+    ):
+
+        def evict(_, responses):
+            rival.upload(os.urandom(1 << 20))
+            return responses
+
+        proxy.faults["ScoreVCF"] = [evict]
+        assert all(result.score for result in results(score(client)))
+        assert (proxy.calls.count("ScoreVCF"), proxy.calls.count("Upload")) == (2, 10)
+
+        proxy.faults["ScoreVCF"] = [evict] * 10
+        with pytest.raises(Error, match="FILE_NOT_STORED"):
+            score(client)
+
+
+def test_waits_for_a_server_to_come_back(serve, score):
+    first = serve()
+    with Client(Settings(server=first.address)) as client, ThreadPoolExecutor() as threads:
+        whole = score(client)
+        first.kill()
+        pending = threads.submit(score, client)
+        serve("--listen", first.address)
+        assert pending.result() == whole
+
+
+def test_turns_to_another_server(server, score):
+    with Client(Settings(server=f"{free_address()},{server.address}", retry_for=0)) as client:
+        assert all(results(score(client)) for _ in range(8))
+
+
+def test_a_full_queue_is_waited_out(serve, demo, round_):
+    server = serve("--jobs=1", "--queue=1")
+    queries = [demo / "hasty.vcf.gz"] * 20
+    with Client(Settings(server=server.address, retry_for=0)) as client:
+
+        def score(_):
+            return len(results(client.score_vcf(queries, **round_)))
+
+        with ThreadPoolExecutor(8) as threads:
+            assert list(threads.map(score, range(8))) == [20] * 8
+    assert "ResourceExhausted" in server.log.read_text()
+
+
+def test_a_silent_server_meets_the_deadline(proxy):
+    released = threading.Event()
+
+    def hang(_, responses):
+        released.wait()
+        return responses
+
+    proxy.faults["ResolveRound"] = [hang]
+    with Client(Settings(server=proxy.address, timeout=0.2)) as client:
+        try:
+            with pytest.raises(Error, match="DEADLINE_EXCEEDED"):
+                client.resolve_round()
+        finally:
+            released.set()
+
+
+def test_backoff_doubles_to_a_limit_and_ends_with_patience():
+    policy = RetryPolicy(servers=1, patience=10)
+    for now, least in enumerate([0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 2, 2]):
+        assert least <= (policy.wait_after(UNAVAILABLE, now) or 0) <= 1.5 * least
+    assert policy.wait_after(UNAVAILABLE, 10) is None
+
+
+def test_only_a_hint_makes_an_exhausted_server_worth_waiting_for():
+    policy = RetryPolicy(servers=1, patience=0)
+    exhausted = grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert (policy.wait_after(Error(exhausted, "", "QUEUE_FULL", 3), 0) or 0) >= 3
+    assert policy.wait_after(Error(exhausted, "", "LIMIT_EXCEEDED"), 0) is None
