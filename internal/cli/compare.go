@@ -1,21 +1,24 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/internal/engine"
+	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )
 
-// compareCommand has hap.py's names for its flags. Any that is not here is refused
-// as unknown, so none that would change the result is ever ignored.
+// compareCommand has hap.py's names for its flags.
 type compareCommand struct {
 	Truth string `arg:"" help:"The truth VCF."`
 	Query string `arg:"" help:"The query VCF."`
@@ -26,29 +29,11 @@ type compareCommand struct {
 	Engine         string `env:"-" placeholder:"vcfeval" help:"Must be given, as vcfeval: without it hap.py would use xcmp."`
 	Threads        int    `placeholder:"N" help:"How many cores to use. The result is always that of hap.py with 4."`
 	Sample         string `placeholder:"NAME" help:"The sample to read from a VCF that has several."`
+	Quiet          bool   `env:"-" help:"Do not print the summary."`
 
 	Harmless harmlessFlags `embed:""`
+	Refused  refusedFlags  `embed:""`
 	workerFlags
-}
-
-// harmlessFlags are hap.py's flags that change neither output file. Those for
-// preprocessing only repeat its defaults.
-type harmlessFlags struct {
-	EngineVcfevalTemplate string `env:"-" placeholder:"DIR" help:"Accepted, and not needed."`
-
-	EngineVcfevalPath string `env:"-" hidden:""`
-	ScratchPrefix     string `env:"-" hidden:""`
-	KeepScratch       bool   `env:"-" hidden:""`
-	ForceInteractive  bool   `env:"-" hidden:""`
-	Verbose           bool   `env:"-" hidden:""`
-	Quiet             bool   `env:"-" hidden:""`
-	WriteVcf          bool   `env:"-" hidden:"" short:"V"`
-	NoWriteCounts     bool   `env:"-" hidden:""`
-	NoRoc             bool   `env:"-" hidden:""`
-	NoJSON            bool   `env:"-" hidden:""`
-	Leftshift         bool   `env:"-" hidden:"" short:"L"`
-	Decompose         bool   `env:"-" hidden:""`
-	AdjustConfRegions bool   `env:"-" hidden:""`
 }
 
 func (*compareCommand) Help() string {
@@ -57,14 +42,16 @@ func (*compareCommand) Help() string {
     $ truthscore compare demo/truth.vcf.gz demo/careful.vcf.gz -r demo/ref.fa.gz -o out --engine vcfeval`
 }
 
-func (c *compareCommand) Validate() error {
+func (c *compareCommand) Validate(parsed *kong.Context) error {
 	switch {
 	case c.Engine != "vcfeval":
 		return errors.New("pass --engine vcfeval: hap.py's other engines, and its default xcmp, decide differently")
 	case c.Threads < 0:
 		return errors.New("--threads must be positive")
+	case strings.HasSuffix(c.ReportPrefix, string(filepath.Separator)):
+		return fmt.Errorf("-o takes the start of a file name, such as %sresult", c.ReportPrefix)
 	}
-	return nil
+	return refuseChanges(parsed)
 }
 
 func (c *compareCommand) Run(ctx context.Context, a *app) error {
@@ -76,26 +63,24 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	paths := newOutputPaths(c.ReportPrefix+".vcf.gz", c.ReportPrefix+".summary.csv")
-	if err := spareInputs([]outputPaths{paths}, []string{c.Truth, c.Query, c.Reference, c.FalsePositives}); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(c.ReportPrefix), 0o777); err != nil {
+	if err := prepareOutputs(slices.Collect(maps.Values(paths)), []string{c.Truth, c.Query, c.Reference, c.FalsePositives}); err != nil {
 		return err
 	}
 	req := &pb.ScoreVCFRequest{
 		Reference: client.File(c.Reference), Truth: client.File(c.Truth), Confident: client.File(c.FalsePositives),
 		Queries: []*pb.Query{{Vcf: client.File(c.Query)}}, Sample: c.Sample, PlainComparison: true, OutputFiles: true,
 	}
-	return eachCallset(ctx, a, service, req, func(s *callset) error {
+	return eachCallset(ctx, a, service, req, func(s *streamed) error {
 		if why := s.result.GetNoScore(); why != nil {
 			return errors.New(why.GetMessage())
 		}
 		if err := paths.write(s); err != nil {
 			return err
 		}
-		var notes bytes.Buffer
-		printNotes(&notes, s.result)
-		fmt.Fprint(a.stderr, &notes)
+		printNotes(a.stderr, callsets.Callset{Result: s.result}.Notes())
+		if c.Quiet {
+			return nil
+		}
 		_, err := a.stdout.Write(s.files[pb.OutputKind_OUTPUT_KIND_SUMMARY_CSV])
 		return err
 	})

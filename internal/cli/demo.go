@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/demo"
+	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -14,7 +16,7 @@ type demoCommand struct {
 }
 
 func (*demoCommand) Help() string {
-	return "Starts the service in this process and sends it the files of the source tree's demo folder. Nothing is written."
+	return "Starts the service in this process and sends it two callsets and a table of reads that are built in. Nothing is written."
 }
 
 func (c *demoCommand) Run(ctx context.Context, a *app) error {
@@ -22,13 +24,29 @@ func (c *demoCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	if err := demoCallsets(ctx, a, service); err != nil {
+		return err
+	}
+	fmt.Fprint(a.stdout, "\nTaxonomic annotators against the true taxa of synthetic reads:\n\n")
+	return demoAnnotations(ctx, a, service)
+}
+
+func demoCallsets(ctx context.Context, a *app, service *client.Client) error {
 	req := demo.Round()
 	req.ScoringVersion = pb.ScoringVersion_SCORING_VERSION_V2
-	fmt.Fprintf(a.stdout, "Two callsets against a synthetic round on %s:\n\n", req.GetRegion())
-	return eachCallset(ctx, a, service, req, func(s *callset) error {
-		if why := s.result.GetNoScore(); why != nil {
-			return errors.New(why.GetMessage())
+	fmt.Fprintf(a.stdout, "Variant callsets against a synthetic round on %s:\n\n", req.GetRegion())
+	var all []callsets.Callset
+	err := eachCallset(ctx, a, service, req, func(s *streamed) error {
+		c := callsets.Callset{Query: s.result.GetLabel(), Result: s.result}
+		if !c.Scored() {
+			return errors.New(c.Result.GetNoScore().GetMessage())
 		}
-		return printResult(a.stdout, s.result.GetLabel(), s.result)
+		all = append(all, c)
+		defer fmt.Fprintln(a.stdout)
+		return printResult(a.stdout, c)
 	})
+	if err != nil {
+		return err
+	}
+	return printLeaderboard(a.stdout, all)
 }

@@ -3,10 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -27,8 +29,9 @@ type vcfCommand struct {
 	FpZygosity     string       `enum:"call,het" default:"call" help:"v2's rule for false SNP calls: call, as published, or het, as validators compute it."`
 	OvercallStrict *minosSwitch `env:"TRUTHSCORE_OVERCALL_STRICT,MINOS_OVERCALL_STRICT" help:"Drop the SNP condition from v1's overcall penalty."`
 
-	Out  string `placeholder:"DIR" help:"Write each query's annotated VCF and summary here."`
-	JSON bool   `help:"Print one line of JSON for each query."`
+	Explain bool   `help:"Tell where the points were lost, and list the records behind them."`
+	Out     string `placeholder:"DIR" help:"Write report.html, and each query's annotated VCF and summary, into this folder."`
+	JSON    bool   `help:"Print one line of JSON for each query."`
 
 	connectFlags
 	workerFlags
@@ -37,10 +40,10 @@ type vcfCommand struct {
 
 func (*vcfCommand) Help() string {
 	return `Each callset is compared with the truth as hap.py with vcfeval would, and scored as the Minos network does. One that
-cannot be compared gets no score, never 0, and the exit code is then 1.
+cannot be compared gets no score, never 0, and the exit code is then 1. Several print as a leaderboard.
 
     $ truthscore vcf --reference demo/ref.fa.gz --truth demo/truth.vcf.gz --mutations demo/mutations.vcf.gz \
-        --region chr20:1-200000 --scoring-version v2 demo/careful.vcf.gz`
+        --region chr20:1-200000 --scoring-version v2 --explain demo/careful.vcf.gz`
 }
 
 func (c *vcfCommand) request() *pb.ScoreVCFRequest {
@@ -52,6 +55,7 @@ func (c *vcfCommand) request() *pb.ScoreVCFRequest {
 		OvercallStrict: (*bool)(c.OvercallStrict),
 		ReferenceSdf:   c.ReferenceSDF,
 		OutputFiles:    c.Out != "",
+		Explain:        c.Explain || c.Out != "",
 	}
 	for i, name := range queryNames(c.Queries) {
 		req.Queries = append(req.Queries, &pb.Query{Label: name, Vcf: client.File(c.Queries[i])})
@@ -60,90 +64,89 @@ func (c *vcfCommand) request() *pb.ScoreVCFRequest {
 }
 
 func (c *vcfCommand) Run(ctx context.Context, a *app) error {
-	service, err := c.connect(ctx, a, c.startWorkers, c.startEngine(&c.serviceFlags, &c.workerFlags))
+	run := &vcfRun{vcfCommand: c, app: a, req: c.request()}
+	err := run.score(ctx)
+	if _, misused := errors.AsType[usageError](err); misused {
+		return err
+	}
+	return run.finish(ctx, err)
+}
+
+// vcfRun is one run of the command.
+type vcfRun struct {
+	*vcfCommand
+	*app
+	req *pb.ScoreVCFRequest
+	// folder is nil without --out.
+	folder *outFolder
+	// done are the queries that have their result, in the order given.
+	done []callsets.Callset
+}
+
+func (r *vcfRun) score(ctx context.Context) error {
+	service, err := r.connect(ctx, r.app, r.startWorkers, r.startEngine(&r.serviceFlags, &r.workerFlags))
 	if err != nil {
 		return err
 	}
-	req := c.request()
-	outputs, err := c.prepareOutputs(req)
-	if err != nil {
-		return err
+	if r.Out != "" {
+		if r.folder, err = r.newOutFolder(r.req); err != nil {
+			return err
+		}
 	}
-	done, unscored := 0, 0
-	err = eachCallset(ctx, a, service, req, func(s *callset) error {
-		if s.result.GetNoScore() != nil {
-			unscored++
+	return eachCallset(ctx, r.app, service, r.req, r.take)
+}
+
+// take writes a query's files before it prints the score, so that whoever reads the
+// one can count on the others.
+func (r *vcfRun) take(s *streamed) error {
+	c := callsets.Callset{Query: r.Queries[len(r.done)], Result: s.result}
+	if r.folder != nil {
+		if err := r.folder.add(len(r.done), c, s); err != nil {
+			return err
 		}
-		if outputs != nil {
-			if err := outputs[done].write(s); err != nil {
-				return err
-			}
-		}
-		done++
-		return c.print(a, c.Queries[done-1], s)
-	})
+	}
+	r.done = append(r.done, c)
+	if !c.Scored() {
+		fmt.Fprintf(r.stderr, "truthscore: no score for %s: %s\n", printable(c.Query), printable(c.Result.GetNoScore().GetMessage()))
+	}
+	return r.print(c, s.records)
+}
+
+func (r *vcfRun) print(c callsets.Callset, records []*pb.Record) error {
 	switch {
-	case err != nil && c.JSON && ctx.Err() == nil:
-		// A reader of the lines is owed one for every query.
-		return cmp.Or(printFailedJSON(a.stdout, c.Queries[done:], err), err)
-	case err == nil && unscored > 0:
-		return errReported
-	}
-	return err
-}
-
-func (c *vcfCommand) print(a *app, query string, s *callset) error {
-	if why := s.result.GetNoScore(); why != nil {
-		fmt.Fprintf(a.stderr, "truthscore: no score for %s: %s\n", printable(query), printable(why.GetMessage()))
-	}
-	if c.JSON {
-		return printJSON(a.stdout, query, s.result)
-	}
-	return printResult(a.stdout, query, s.result)
-}
-
-// callset is all that the stream said about one query.
-type callset struct {
-	result  *pb.Result
-	records []*pb.Record
-	files   map[pb.OutputKind][]byte
-}
-
-// eachCallset calls ScoreVCF, with a progress bar, and visits each query when its
-// result has come.
-func eachCallset(ctx context.Context, a *app, service *client.Client, req *pb.ScoreVCFRequest, visit func(*callset) error) error {
-	bar := a.newProgress("scoring")
-	defer bar.clear()
-	var next callset
-	done := 0
-	err := service.ScoreVCF(ctx, req, func(event *pb.ScoreVCFResponse) error {
-		switch e := event.GetEvent().(type) {
-		case *pb.ScoreVCFResponse_Progress:
-			bar.set(int64(e.Progress.GetDone()), int64(e.Progress.GetTotal()))
-		case *pb.ScoreVCFResponse_Records:
-			next.records = append(next.records, e.Records.GetRecords()...)
-		case *pb.ScoreVCFResponse_Output:
-			if next.files == nil {
-				next.files = map[pb.OutputKind][]byte{}
-			}
-			next.files[e.Output.GetKind()] = append(next.files[e.Output.GetKind()], e.Output.GetData()...)
-		case *pb.ScoreVCFResponse_Result:
-			if done++; done > len(req.GetQueries()) {
-				return errResultCount()
-			}
-			bar.clear()
-			whole := next
-			whole.result, next = e.Result, callset{}
-			return visit(&whole)
-		}
+	case r.JSON && r.Explain:
+		return printExplainedJSON(r.stdout, c, records)
+	case r.JSON:
+		return printJSON(r.stdout, c)
+	case r.Explain:
+		return printExplained(r.stdout, c, records)
+	case len(r.Queries) == 1:
+		return printResult(r.stdout, c)
+	default:
 		return nil
-	})
-	if err == nil && done < len(req.GetQueries()) {
-		return errResultCount()
 	}
-	return err
 }
 
-func errResultCount() error {
-	return fault.New(fault.Internal, "the server did not send one result for each query")
+// finish accounts for every query, also those that a failure kept from being scored.
+func (r *vcfRun) finish(ctx context.Context, failure error) (err error) {
+	var unreached []callsets.Callset
+	for i := len(r.done); i < len(r.Queries); i++ {
+		result := &pb.Result{Label: r.req.GetQueries()[i].GetLabel(), Outcome: &pb.Result_NoScore{NoScore: noScoreFor(ctx, failure)}}
+		unreached = append(unreached, callsets.Callset{Query: r.Queries[i], Result: result})
+	}
+	all := slices.Concat(r.done, unreached)
+	if r.folder != nil && len(r.done) > 0 {
+		err = r.folder.writeReport(unreached)
+	}
+	if r.JSON {
+		for _, c := range unreached {
+			err = cmp.Or(err, r.print(c, nil))
+		}
+	} else if len(all) > 1 && len(r.done) > 0 {
+		err = cmp.Or(err, printLeaderboard(r.stdout, all))
+	}
+	if err == nil && slices.ContainsFunc(all, func(c callsets.Callset) bool { return !c.Scored() }) {
+		err = errReported
+	}
+	return cmp.Or(failure, err)
 }

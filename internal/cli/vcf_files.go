@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,10 +11,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/outfile"
+	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
+
+// maxNameBytes leaves room in a file name for a number and the suffixes.
+const maxNameBytes = 200
+
+// outputError is a failure to write on this machine, which the service had no part in.
+type outputError struct{ error }
 
 // queryNames returns each query's file name up to ".vcf". Those that would share
 // one, even on a file system that ignores case, are numbered from the second on.
@@ -21,7 +29,8 @@ func queryNames(paths []string) []string {
 	names, taken := make([]string, len(paths)), map[string]bool{}
 	var repeats []int
 	for i, path := range paths {
-		names[i], _, _ = strings.Cut(strings.ToValidUTF8(filepath.Base(path), "_"), ".vcf")
+		stem, _, _ := strings.Cut(filepath.Base(path), ".vcf")
+		names[i] = strings.ToValidUTF8(stem[:min(len(stem), maxNameBytes)], "_")
 		if key := strings.ToLower(names[i]); taken[key] {
 			repeats = append(repeats, i)
 		} else {
@@ -49,56 +58,95 @@ func newOutputPaths(annotatedVCF, summary string) outputPaths {
 	}
 }
 
-// prepareOutputs makes the --out folder, and returns each query's paths in it.
-func (c *vcfCommand) prepareOutputs(req *pb.ScoreVCFRequest) (outputs []outputPaths, err error) {
-	if c.Out == "" {
-		return nil, nil
-	}
-	for _, q := range req.GetQueries() {
-		stem := c.Out + string(filepath.Separator) + q.GetLabel()
-		outputs = append(outputs, newOutputPaths(stem+".happy.vcf.gz", stem+".summary.csv"))
-	}
-	if err := spareInputs(outputs, append([]string{c.Reference, c.Truth, c.Mutations, c.Confident}, c.Queries...)); err != nil {
-		return nil, err
-	}
-	return outputs, os.MkdirAll(c.Out, 0o777)
-}
-
-// spareInputs refuses outputs that would replace an input.
-func spareInputs(outputs []outputPaths, inputs []string) error {
-	var read []fs.FileInfo
-	for _, path := range inputs {
-		if info, err := os.Stat(path); err == nil {
-			read = append(read, info)
-		}
-	}
-	for _, paths := range outputs {
-		for _, path := range paths {
-			written, err := os.Stat(path)
-			if err == nil && slices.ContainsFunc(read, func(info fs.FileInfo) bool { return os.SameFile(info, written) }) {
-				return usagef("the output %s is one of the inputs; choose another place for it", path)
-			}
-		}
-	}
-	return nil
-}
-
-// write saves a query's files, each whole or not at all, and the index after the
-// VCF, as htslib wants. A query that was not compared leaves the folder as it is.
-func (paths outputPaths) write(s *callset) error {
+// write saves a query's files, the index after the VCF, as htslib wants. A query
+// that was not compared leaves the folder as it is.
+func (paths outputPaths) write(s *streamed) error {
 	if s.files == nil {
 		return nil
 	}
 	for _, kind := range slices.Sorted(maps.Keys(paths)) {
 		var err error
 		if content := s.files[kind]; content != nil {
-			err = renameio.WriteFile(paths[kind], content, 0o666, renameio.WithTempDir(filepath.Dir(paths[kind])))
+			err = outfile.Write(paths[kind], func(w io.Writer) error {
+				_, err := w.Write(content)
+				return err
+			})
 		} else if err = os.Remove(paths[kind]); errors.Is(err, fs.ErrNotExist) { // an old index would not fit
 			err = nil
 		}
 		if err != nil {
-			return err
+			return outputError{err}
 		}
 	}
 	return nil
+}
+
+// prepareOutputs makes the outputs' folder, unless one of them would replace an input.
+func prepareOutputs(outputs, inputs []string) error {
+	if path, found := outfile.Clash(outputs, inputs); found {
+		return usagef("the output %s is one of the inputs; choose another place for it", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(outputs[0]), 0o777); err != nil {
+		return outputError{err}
+	}
+	return nil
+}
+
+// outFolder is the folder of --out.
+type outFolder struct {
+	// paths are by query.
+	paths      []outputPaths
+	reportPath string
+	report     *callsets.Report
+	// settings lacks, until there is a result, what only the server knows.
+	settings []callsets.Setting
+	version  string
+}
+
+func (c *vcfCommand) newOutFolder(req *pb.ScoreVCFRequest) (*outFolder, error) {
+	region, _ := minos.ParseRegion(c.Region) // the service refuses a bad one
+	f := &outFolder{
+		reportPath: filepath.Join(c.Out, "report.html"), report: callsets.NewReport(region),
+		settings: []callsets.Setting{
+			{Name: "Round", Value: c.Round}, {Name: "Region", Value: c.Region}, {Name: "Truth", Value: c.Truth},
+			{Name: "Targets", Value: c.Mutations}, {Name: "Confident", Value: c.Confident}, {Name: "Reference", Value: c.Reference},
+		},
+	}
+	outputs := []string{f.reportPath}
+	for _, q := range req.GetQueries() {
+		paths := newOutputPaths(filepath.Join(c.Out, q.GetLabel()+".happy.vcf.gz"), filepath.Join(c.Out, q.GetLabel()+".summary.csv"))
+		f.paths, outputs = append(f.paths, paths), slices.AppendSeq(outputs, maps.Values(paths))
+	}
+	return f, prepareOutputs(outputs, append([]string{c.Reference, c.Truth, c.Mutations, c.Confident}, c.Queries...))
+}
+
+func (f *outFolder) add(index int, c callsets.Callset, s *streamed) error {
+	if err := f.paths[index].write(s); err != nil {
+		return err
+	}
+	if index == 0 {
+		f.noteSettings(c.Result)
+	}
+	f.report.Add(c, s.records)
+	return nil
+}
+
+func (f *outFolder) noteSettings(r *pb.Result) {
+	version, source := roundWords(r.GetRound())
+	p := r.GetProvenance()
+	rules := fmt.Sprintf("%s (source: %s), fp_zygosity %s", version, source, zygosityWord(p.GetFpZygosity()))
+	if p.GetOvercallStrict() {
+		rules += ", strict overcall penalty"
+	}
+	f.version = version
+	f.settings = append(f.settings, callsets.Setting{Name: "Scoring", Value: rules},
+		callsets.Setting{Name: "Made by", Value: fmt.Sprintf("truthscore %s, %s engine", p.GetProductVersion(), p.GetEngine())})
+}
+
+// writeReport writes the page on what was added, and on the queries that never came.
+func (f *outFolder) writeReport(unreached []callsets.Callset) error {
+	for _, c := range unreached {
+		f.report.Add(c, nil)
+	}
+	return outfile.Write(f.reportPath, func(w io.Writer) error { return f.report.WriteHTML(w, f.version, f.settings) })
 }

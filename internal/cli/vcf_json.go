@@ -1,22 +1,19 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"io"
 	"math"
 	"strings"
 
-	"google.golang.org/grpc/status"
-
-	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 // resultJSON is a line of `vcf --json`. What is not known is null.
 type resultJSON struct {
 	Query          string   `json:"query"`
+	Name           string   `json:"name"`
 	Version        *string  `json:"version"`
 	VersionSource  *string  `json:"version_source"`
 	Score          *float64 `json:"score"`
@@ -58,9 +55,21 @@ type madeByJSON struct {
 	ConfidentIntervals string `json:"confident_intervals,omitempty"`
 }
 
-func printJSON(out io.Writer, query string, r *pb.Result) error {
+func printJSON(out io.Writer, c callsets.Callset) error {
+	return newEncoder(out).Encode(newResultJSON(c))
+}
+
+func newEncoder(out io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+func newResultJSON(c callsets.Callset) resultJSON {
+	r := c.Result
 	line := resultJSON{
-		Query: query, Unassessed: byInput(r.GetUnassessed()), Departures: byInput(r.GetDepartures()), Warnings: byInput(r.GetWarnings()),
+		Query: c.Query, Name: r.GetLabel(),
+		Unassessed: byInput(r.GetUnassessed()), Departures: byInput(r.GetDepartures()), Warnings: byInput(r.GetWarnings()),
 	}
 	if r.GetRound() != nil {
 		version, source := roundWords(r.GetRound())
@@ -86,9 +95,7 @@ func printJSON(out io.Writer, query string, r *pb.Result) error {
 	if p := r.GetProvenance(); p != nil {
 		line.MadeBy = &madeByJSON{p.GetEngine(), p.GetProductVersion(), zygosityWord(p.GetFpZygosity()), p.GetOvercallStrict(), p.GetConfidentIntervals()}
 	}
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(line)
+	return line
 }
 
 func (line *resultJSON) addCounts(r *pb.Result) {
@@ -122,20 +129,4 @@ func byInput(tallies []*pb.Tally) talliesJSON {
 
 func zygosityWord(rule pb.FpZygosity) string {
 	return strings.ToLower(strings.TrimPrefix(rule.String(), "FP_ZYGOSITY_"))
-}
-
-// printFailedJSON prints the lines of the queries that a failed call never reached.
-func printFailedJSON(out io.Writer, queries []string, failure error) error {
-	why := &pb.NoScore{Reason: client.Reason(failure), Message: describe(failure)}
-	why.Retryable = why.GetReason() == "" || fault.Reason(why.GetReason()).Retryable()
-	if _, answered := status.FromError(failure); answered {
-		why.Reason = cmp.Or(why.GetReason(), "SERVER_UNREACHABLE")
-	}
-	why.Reason = cmp.Or(why.GetReason(), string(fault.Internal))
-	for _, query := range queries {
-		if err := printJSON(out, query, &pb.Result{Outcome: &pb.Result_NoScore{NoScore: why}}); err != nil {
-			return err
-		}
-	}
-	return nil
 }

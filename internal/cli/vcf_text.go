@@ -4,14 +4,16 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"strings"
+	"text/tabwriter"
 
+	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 // printResult prints one query's score, classes and score parts for people.
-func printResult(out io.Writer, query string, r *pb.Result) error {
+func printResult(out io.Writer, c callsets.Callset) error {
 	var b bytes.Buffer
+	query, r := c.Query, c.Result
 	version, source := roundWords(r.GetRound())
 	if why := r.GetNoScore(); why != nil {
 		fmt.Fprintf(&b, "%s: no %s score (%s)\n", printable(query), version, printable(why.GetReason()))
@@ -26,8 +28,7 @@ func printResult(out io.Writer, query string, r *pb.Result) error {
 		b.WriteByte('\n')
 		printScoreParts(&b, r)
 	}
-	printNotes(&b, r)
-	b.WriteByte('\n')
+	printNotes(&b, c.Notes())
 	_, err := b.WriteTo(out)
 	return err
 }
@@ -46,28 +47,78 @@ func printScoreParts(b *bytes.Buffer, r *pb.Result) {
 		v1.GetScore(), v1.GetCore(), v1.GetCompleteness(), v1.GetFp(), v1.GetQuality(), v1.GetOvercallPenalty())
 }
 
-// printNotes prints what a score does not show, such as records that were left out.
-func printNotes(b *bytes.Buffer, r *pb.Result) {
-	for _, group := range []struct {
-		title   string
-		tallies []*pb.Tally
-	}{
-		{"not assessed", r.GetUnassessed()},
-		{"hap.py would fail on or misread", r.GetDepartures()},
-		{"warning", r.GetWarnings()},
-	} {
-		var items []string
-		for _, t := range group.tallies {
-			items = append(items, fmt.Sprintf("%s %s (%d)", t.GetInput(), strings.ReplaceAll(t.GetReason(), "_", " "), t.GetCount()))
-		}
-		if len(items) > 0 {
-			fmt.Fprintf(b, "  %s: %s\n", group.title, printable(strings.Join(items, ", ")))
-		}
+func printNotes(out io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(out, "  %s\n", printable(note))
 	}
-	if shadow := r.GetShadow(); shadow != nil {
-		fmt.Fprintf(b, "  shadow: %d lines differ between the native engine and hap.py\n", shadow.GetDifferences())
-		for _, example := range shadow.GetExamples() {
-			fmt.Fprintf(b, "    %s\n", printable(example))
-		}
+}
+
+// printExplained follows a query's result with its points lost and its dearest records.
+func printExplained(out io.Writer, c callsets.Callset, records []*pb.Record) error {
+	var b bytes.Buffer
+	_ = printResult(&b, c)
+	e := callsets.Explain(c.Result, records)
+	if c.Scored() {
+		fmt.Fprintf(&b, "\n  %8.4f  points lost. %s\n", e.Lost, e.Rule)
 	}
+	for _, part := range e.Parts {
+		fmt.Fprintf(&b, "  %8.4f  %-23s  %s\n", part.GetPoints(), printable(part.Title), printable(part.Detail))
+	}
+	hidden := 0
+	for _, group := range e.Groups {
+		printGroup(&b, group)
+		hidden += group.More
+	}
+	if hidden > 0 {
+		fmt.Fprintln(&b, "\n  Add --json to list every record.")
+	}
+	b.WriteByte('\n')
+	_, err := b.WriteTo(out)
+	return err
+}
+
+func printGroup(b *bytes.Buffer, group callsets.Group) {
+	fmt.Fprintf(b, "\n  %s (%s)\n", printable(group.Title), group.Summary)
+	for _, line := range group.Table {
+		fmt.Fprintf(b, "    %s\n", printable(line))
+	}
+	if group.More > 0 {
+		fmt.Fprintf(b, "    and %d more\n", group.More)
+	}
+}
+
+// printLeaderboard ranks callsets, the first of which the service has answered for.
+// Their names come last, where a long one moves no column.
+func printLeaderboard(out io.Writer, all []callsets.Callset) error {
+	var b bytes.Buffer
+	version, source := roundWords(all[0].Result.GetRound())
+	fmt.Fprintf(&b, "%d callsets by %s score (version source: %s)\n\n", len(all), version, source)
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', tabwriter.AlignRight)
+	others := callsets.OtherScores(all[0].Result)
+	fmt.Fprint(table, "rank\tscore\t")
+	for _, column := range others {
+		fmt.Fprint(table, column.Name, "\t")
+	}
+	fmt.Fprintln(table, "FN\tFP\tnot assessed\t  query")
+	for _, s := range callsets.Rank(all) {
+		fmt.Fprintf(table, "%s\t%s\t", s.Rank, s.Score)
+		for _, column := range others {
+			fmt.Fprint(table, column.Of(s.Callset), "\t")
+		}
+		counts, name := "-\t-\t-", s.Query
+		if s.Compared() {
+			counts = fmt.Sprintf("%d\t%d\t%d", s.Totals().GetFn(), s.Totals().GetFp(), s.Unassessed())
+		}
+		if s.Remark() != "" {
+			name += " (" + s.Remark() + ")"
+		}
+		fmt.Fprintf(table, "%s\t  %s\n", counts, printable(name))
+	}
+	_ = table.Flush()
+	if notes := callsets.SharedNotes(all); len(notes) > 0 {
+		b.WriteByte('\n')
+		printNotes(&b, notes)
+	}
+	_, err := b.WriteTo(out)
+	return err
 }

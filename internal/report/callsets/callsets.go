@@ -1,0 +1,159 @@
+// Package callsets presents ScoreVCF's results to the people who made the callsets:
+// who leads, where the points went, and which records are to blame.
+//
+// It scores nothing. Every point comes from the server's result, and this package
+// only finds the streamed records that stand behind each part of it.
+package callsets
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
+)
+
+// tieTolerance is how near two scores are when validators call them equal.
+const tieTolerance = 1e-9
+
+// Callset is one query and what became of it.
+type Callset struct {
+	// Query is the file as the user named it.
+	Query  string
+	Result *pb.Result
+}
+
+// Scored reports whether there is a score. Its absence is never a 0.
+func (c Callset) Scored() bool { return c.Result.GetNoScore() == nil }
+
+// Compared reports whether there are counts, as there may be without a score.
+func (c Callset) Compared() bool { return len(c.Result.GetClasses()) > 0 }
+
+// Totals sums the classes.
+func (c Callset) Totals() *pb.ClassCounts {
+	sum := &pb.ClassCounts{}
+	for _, class := range c.Result.GetClasses() {
+		sum.Tp, sum.Fn, sum.Fp = sum.GetTp()+class.GetTp(), sum.GetFn()+class.GetFn(), sum.GetFp()+class.GetFp()
+	}
+	return sum
+}
+
+// Unassessed counts the records of either side that were left out.
+func (c Callset) Unassessed() (records uint32) {
+	for _, t := range c.Result.GetUnassessed() {
+		records += t.GetCount()
+	}
+	return records
+}
+
+// Remark tells why the score is absent or 0, if the counts do not.
+func (c Callset) Remark() string {
+	if c.Result.GetV2().GetGateFailure() != "" {
+		return "gate failed"
+	}
+	return c.Result.GetNoScore().GetReason()
+}
+
+// Standing is a callset's row on a leaderboard.
+type Standing struct {
+	Callset
+	// Index is the callset's place in the order given.
+	Index int
+	// Rank is "1", "2=" for a tie, or "-" without a score.
+	Rank string
+	// Score has as many decimals as it takes to tell the ranks apart.
+	Score string
+}
+
+// Rank orders callsets from the best score down to those with none. A tie is all
+// within tieTolerance of its best, and keeps the order given.
+func Rank(callsets []Callset) []Standing {
+	var scored, unscored []Standing
+	for i, c := range callsets {
+		if c.Scored() {
+			scored = append(scored, Standing{Callset: c, Index: i})
+		} else {
+			unscored = append(unscored, Standing{Callset: c, Index: i, Rank: "-", Score: "no score"})
+		}
+	}
+	slices.SortStableFunc(scored, func(a, b Standing) int { return cmp.Compare(b.Result.GetScore(), a.Result.GetScore()) })
+	var levels []float64
+	for first, end := 0, 0; first < len(scored); first = end {
+		best := scored[first].Result.GetScore()
+		for end = first + 1; end < len(scored) && best-scored[end].Result.GetScore() <= tieTolerance; {
+			end++
+		}
+		tie, rank := scored[first:end], strconv.Itoa(first+1)
+		if len(tie) > 1 {
+			rank += "="
+		}
+		slices.SortFunc(tie, func(a, b Standing) int { return cmp.Compare(a.Index, b.Index) })
+		for i := range tie {
+			tie[i].Rank = rank
+		}
+		levels = append(levels, best)
+	}
+	decimals := decimalsToTellApart(levels)
+	for i := range scored {
+		scored[i].Score = strconv.FormatFloat(scored[i].Result.GetScore(), 'f', decimals, 64)
+	}
+	return append(scored, unscored...)
+}
+
+func decimalsToTellApart(descending []float64) int {
+	for decimals := 4; ; decimals++ {
+		shown := make([]string, len(descending))
+		for i, score := range descending {
+			shown[i] = strconv.FormatFloat(score, 'f', decimals, 64)
+		}
+		if len(slices.Compact(shown)) == len(descending) || math.Pow10(-decimals) <= tieTolerance {
+			return decimals
+		}
+	}
+}
+
+// Column is a score that a leaderboard shows beside the one it ranks by.
+type Column struct {
+	Name string
+	// Of returns "-" for a callset that lacks the score.
+	Of func(Callset) string
+}
+
+// OtherScores returns nothing under v1. Under v2 it returns v2 by the other
+// fp_zygosity rule, and v1.
+func OtherScores(r *pb.Result) []Column {
+	if r.GetRound().GetVersion() != pb.ScoringVersion_SCORING_VERSION_V2 {
+		return nil
+	}
+	name, other := "v2 (het)", (*pb.V2Score).GetScoreHet
+	if r.GetProvenance().GetFpZygosity() == pb.FpZygosity_FP_ZYGOSITY_HET {
+		name, other = "v2 (call)", (*pb.V2Score).GetScoreCall
+	}
+	shown := func(present bool, score float64) string {
+		if !present {
+			return "-"
+		}
+		return strconv.FormatFloat(score, 'f', 4, 64)
+	}
+	return []Column{
+		{name, func(c Callset) string { return shown(c.Result.GetV2() != nil, other(c.Result.GetV2())) }},
+		{"v1", func(c Callset) string { return shown(c.Result.GetV1() != nil, c.Result.GetV1().GetScore()) }},
+	}
+}
+
+func comma[N int | uint32](n N) string { return humanize.Comma(int64(n)) }
+
+// counted returns "1 miss" or "1,200 misses".
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return comma(n) + " " + many
+}
+
+// words turns a stable name such as too_complex into prose.
+func words(name string) string { return strings.ReplaceAll(name, "_", " ") }
