@@ -46,7 +46,7 @@ func (s *Server) ScoreAnnotations(req *pb.ScoreAnnotationsRequest, stream grpc.S
 
 	events := annotationEvents{stream}
 	if req.GetRoundId() != "" {
-		resolved, err := s.ResolveRound(ctx, &pb.ResolveRoundRequest{RoundId: req.GetRoundId()})
+		resolved, err := s.ResolveRound(ctx, &pb.ResolveRoundRequest{RoundId: req.GetRoundId(), ScoringVersion: req.GetScoringVersion()})
 		if err != nil {
 			return err
 		}

@@ -17,6 +17,8 @@ const (
 	// Padding is the spare capacity after a block's data, so that a parser may
 	// load a whole word at any place in it.
 	Padding = 8
+	// HeadBytes is about how much of a text can be looked at before it is dealt out.
+	HeadBytes = blockBytes
 
 	// blockBytes is small enough to be parsed from the cache it was read into.
 	blockBytes = 256 << 10
@@ -36,7 +38,7 @@ type Reader struct {
 // Name returns what errors call the file.
 func (r *Reader) Name() string { return r.name }
 
-// Head returns the whole records within the first 256 KiB, without consuming
+// Head returns the whole records within the first HeadBytes, without consuming
 // them. It is valid until Each is called.
 func (r *Reader) Head(cut Cutter) []byte {
 	if r.done {

@@ -76,14 +76,22 @@ func Open(name string, file io.Reader) (*Table, error) {
 		t.Empty = true
 		return t, nil
 	}
-	start := 0
-	for line := 1; line <= maxTitleLines && start < len(head); line++ {
-		if length := t.tryHeader(head[start:]); length > 0 {
-			text.Skip(start + length)
-			if err := cmp.Or(t.checkColumns(), t.measureRows()); err != nil {
-				return nil, fault.Locate(name, line, err)
+	for line, start := 1, 0; line <= maxTitleLines; line++ {
+		if start == len(head) {
+			if text.AllInHead() {
+				break
 			}
-			return t, nil
+			return nil, fault.New(fault.LimitExceeded, "%s line %d: no header ends within the first %d KiB", name, line, blocks.HeadBytes>>10)
+		}
+		length, err := t.tryHeader(head[start:])
+		if length > 0 {
+			text.Skip(start + length)
+			if err = cmp.Or(t.checkColumns(), t.measureRows()); err == nil {
+				return t, nil
+			}
+		}
+		if err != nil {
+			return nil, fault.Locate(name, line, err)
 		}
 		start += bytes.IndexByte(head[start:], '\n') + 1
 	}
@@ -92,12 +100,12 @@ func Open(name string, file io.Reader) (*Table, error) {
 
 // tryHeader takes the row that text starts with as the header, if a separator
 // finds label columns in it, and returns its length.
-func (t *Table) tryHeader(text []byte) (length int) {
+func (t *Table) tryHeader(text []byte) (length int, _ error) {
 	most := 0
 	for _, sep := range []separator{',', '\t', ';'} {
-		fields, n, err := sep.split(text, nil)
-		if err != nil {
-			continue
+		fields, n, err := sep.split(text, nil) // bad quoting gives no fields, as a title may
+		if errors.Is(err, errTooWide) {
+			return 0, err
 		}
 		columns := columnsOf(fields)
 		found := 0
@@ -111,7 +119,7 @@ func (t *Table) tryHeader(text []byte) (length int) {
 			t.Columns, t.sep, t.named = columns, sep, filled(fields)
 		}
 	}
-	return length
+	return length, nil
 }
 
 func columnsOf(fields [][]byte) []Column {

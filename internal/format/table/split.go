@@ -120,7 +120,9 @@ func (sep separator) mayBeFiller(line []byte) bool {
 
 const total = "total"
 
-func isTotal(field []byte) bool { return len(field) == len(total) && bytes.EqualFold(field, []byte(total)) }
+func isTotal(field []byte) bool {
+	return len(field) == len(total) && bytes.EqualFold(field, []byte(total))
+}
 
 // filled returns the number of fields up to the last that is not blank.
 func filled(fields [][]byte) int {

@@ -20,13 +20,18 @@ const (
 	maxPixels = 64 << 20
 )
 
-// WritePNG renders the page. Boxes keep their exact colours if they have under 256.
+// WritePNG renders the page. Opaque colours are exact, if there are under 256.
 func (p *Page) WritePNG(w io.Writer) error {
 	c := &canvas{scale: min(pixelsPerUnit, math.Sqrt(maxPixels/(p.Width*p.Height))), palette: newPalette(RGB(0xffffff))}
 	c.image = image.NewPaletted(image.Rect(0, 0, c.pixel(p.Width), c.pixel(p.Height)), nil)
-	for _, s := range p.shapes {
-		if b, ok := s.(box); ok {
-			c.palette.solid(b.color) // before smoothed edges take up the room
+	for _, s := range p.shapes { // before smoothed edges take up the room
+		switch s := s.(type) {
+		case box:
+			c.palette.solid(s.color)
+		case line:
+			c.palette.solid(s.color)
+		case text:
+			c.palette.solid(s.Color)
 		}
 	}
 	for _, s := range p.shapes {

@@ -1,0 +1,250 @@
+package cli
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"image/png"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/truthscore/truthscore/internal/corpus"
+	"github.com/truthscore/truthscore/internal/store"
+	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/server"
+)
+
+type annotationTables struct {
+	Scores []map[string]any `json:"quality_scores"`
+	Purity []map[string]any `json:"purity_by_taxon"`
+}
+
+type annotationRows struct {
+	Read      int `json:"rows_read"`
+	WithTruth int `json:"rows_with_truth"`
+}
+
+// annotationServer serves on loopback until the test ends, and returns its address.
+func annotationServer(t *testing.T) string {
+	t.Helper()
+	files, err := store.Open(t.TempDir(), 1<<30)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pool := worker.NewPool(worker.Config{AllowUnconfined: true})
+	t.Cleanup(pool.Close)
+	s, err := server.New(server.Config{Store: files, Pool: pool})
+	if err != nil {
+		t.Fatal(err)
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = s.Serve(listener) }()
+	t.Cleanup(s.Stop)
+	return listener.Addr().String()
+}
+
+func checkAnnotationCases(t *testing.T, folder string) {
+	t.Helper()
+	cases, _ := filepath.Glob(filepath.Join(folder, "*", "case.json"))
+	if len(cases) == 0 {
+		t.Fatal("no cases")
+	}
+	for where, address := range map[string]string{"local": "", "server": annotationServer(t)} {
+		for _, file := range cases {
+			dir := filepath.Dir(file)
+			t.Run(where+"/"+filepath.Base(dir), func(t *testing.T) {
+				var c struct{ Input, Rank, Taxonomy string }
+				corpus.ReadJSON(t, file, &c)
+				args := []string{"annotations", "--json", "--server=" + address, filepath.Join(dir, c.Input)}
+				if c.Rank != "" {
+					args = append(args, "--rank", c.Rank)
+				}
+				if c.Taxonomy != "" {
+					args = append(args, "--taxdump", filepath.Join(dir, c.Taxonomy))
+				}
+				var got struct {
+					annotationTables
+					Summary annotationRows
+				}
+				if o := run(t, args...); o.code != exitOK || json.Unmarshal([]byte(o.stdout), &got) != nil {
+					t.Fatalf("got %+v", o)
+				}
+				want := got
+				want.annotationTables = annotationTables{}
+				corpus.ReadJSON(t, filepath.Join(dir, "expected.json"), &want.annotationTables)
+				corpus.ReadJSON(t, filepath.Join(dir, "expected.json"), &want.Summary)
+				if diff := cmp.Diff(want.annotationTables, got.annotationTables, cmpopts.EquateApprox(1e-9, 1e-9)); diff != "" || got.Summary != want.Summary {
+					t.Errorf("rows: got %+v, want %+v\n%s", got.Summary, want.Summary, diff)
+				}
+			})
+		}
+	}
+}
+
+func TestAnnotationCases(t *testing.T) {
+	checkAnnotationCases(t, corpus.Path(t, "testdata/annotations"))
+}
+
+func TestPublicAnnotationCases(t *testing.T) { checkAnnotationCases(t, corpus.Public(t, "taxonomy")) }
+
+// annotationFolder writes files, given as names and contents in turn, and works there.
+func annotationFolder(t *testing.T, files ...string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("in", 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for ; len(files) > 0; files = files[2:] {
+		if err := os.WriteFile(filepath.Join("in", files[0]), []byte(files[1]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func reportFiles(t *testing.T, folder string) (names []string) {
+	t.Helper()
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if names = append(names, entry.Name()); strings.HasSuffix(entry.Name(), ".png") {
+			if _, err := png.Decode(strings.NewReader(string(corpus.Read(t, filepath.Join(folder, entry.Name()))))); err != nil {
+				t.Errorf("%s: %v", entry.Name(), err)
+			}
+		}
+	}
+	return names
+}
+
+// csvAsJSON reads a table of the report into the shape that --json has.
+func csvAsJSON(t *testing.T, path string) (objects []map[string]any) {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(string(corpus.Read(t, path)))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range rows[1:] {
+		object := map[string]any{}
+		for i, column := range rows[0] {
+			object[column] = row[i]
+			if number, err := strconv.ParseFloat(row[i], 64); err == nil && column != "true" && column != "majority_pred" {
+				object[column] = number
+			}
+		}
+		objects = append(objects, object)
+	}
+	return objects
+}
+
+func TestSamovarsCommandLine(t *testing.T) {
+	taxdump, table := corpus.Path(t, "demo/taxdump"), string(corpus.Read(t, corpus.Path(t, "demo/reads.csv")))
+	annotationFolder(t, "1.annotation.csv", table, "1_r.kaiju.out", "not read")
+	t.Setenv("TRUTHSCORE_TAXDUMP", taxdump)
+	args := strings.Fields("annotations --annotation_dir in --output_dir a/plots --csv in/combined_annotation_table.csv --show_top 0 --split --json")
+	first, second := run(t, args...), run(t, args...) // the second finds the combined table in the folder
+	var got, again annotationTables
+	if json.Unmarshal([]byte(first.stdout), &got) != nil || json.Unmarshal([]byte(second.stdout), &again) != nil || !cmp.Equal(got, again) {
+		t.Fatalf("got %+v and then %+v", first, second)
+	}
+	for _, note := range []string{"not the raw outputs beside them: in/1_r.kaiju.out", "Dropped 2 of 202 reads", "19 nodes", "662101", "no genus in the lineage, kept as given: 543"} {
+		if !strings.Contains(first.stderr, note) {
+			t.Errorf("%q is not in %q", note, first.stderr)
+		}
+	}
+
+	want := strings.Fields(`F1_consensus.png F1_kaiju.png F1_kraken2.png F1_metaphlan.png R2_consensus.png R2_kaiju.png R2_kraken2.png R2_metaphlan.png
+		purity_by_taxon.csv quality_scores.csv scores.html scores.png`)
+	if files := reportFiles(t, "a/plots"); !slices.Equal(files, want) {
+		t.Errorf("wrote %q, want %q", files, want)
+	}
+	if diff := cmp.Diff(got, annotationTables{csvAsJSON(t, "a/plots/quality_scores.csv"), csvAsJSON(t, "a/plots/purity_by_taxon.csv")}); diff != "" {
+		t.Errorf("the tables differ from the JSON:\n%s", diff)
+	}
+	const columns = "annotator,n_reads,n_taxa,accuracy,precision_macro,recall_macro,f1_micro,f1_macro,f1_weighted,f1,r2,accuracy_purity,f1_purity," +
+		"tpr,tnr,fpr,fnr,tn_pct,fn_pct,fp_pct,tp_pct,opal_tp,opal_fp,opal_fn,completeness,opal_purity,opal_f1,jaccard,l1_norm,bray_curtis\n"
+	if text := string(corpus.Read(t, "a/plots/quality_scores.csv")); !strings.HasPrefix(text, columns) {
+		t.Errorf("got %q", text)
+	}
+	_, rows, _ := strings.Cut(table, "\n")
+	if text := string(corpus.Read(t, "in/combined_annotation_table.csv")); !strings.HasSuffix(text, strings.ReplaceAll(rows, "\n", ",1\n")) {
+		t.Errorf("the combined table does not hold the rows as given: %.200q", text)
+	}
+}
+
+func TestLabelsStayText(t *testing.T) {
+	annotationFolder(t, "t.csv", "true,taxID_../../x,taxID_..\\..\\X,taxID_=<i>\x1b[2J\n<script>,<script>,=cmd|x,-5\n=cmd|x,@a,0,+b\n")
+	o := run(t, "annotations", "--rank", "none", "--out", "out", "--csv", "all.csv", "in")
+	if o.code != exitOK || strings.Contains(o.stdout+o.stderr, "\x1b") {
+		t.Fatalf("got %+v", o)
+	}
+	files := reportFiles(t, "out")
+	if want := []string{"F1_.._.._X~2.png", "F1_.._.._x.png", "F1___i___2J.png", "F1_consensus.png"}; len(files) != 12 || !slices.Equal(files[:4], want) {
+		t.Errorf("wrote %q", files)
+	}
+	page := string(corpus.Read(t, "out/scores.html"))
+	if strings.Contains(page, "<script") || strings.Contains(page, "<i>") || strings.Contains(page, "//") || !strings.Contains(page, "&lt;script&gt;") {
+		t.Error("the page has a label as markup, or a link")
+	}
+	for _, path := range []string{"all.csv", "out/quality_scores.csv", "out/purity_by_taxon.csv"} {
+		for _, row := range csvAsJSON(t, path) {
+			for _, cell := range row {
+				if text, ok := cell.(string); ok && text != "-5" && strings.IndexAny(text, "=+-@") == 0 {
+					t.Errorf("%s has the formula %q", path, text)
+				}
+			}
+		}
+	}
+}
+
+func TestNoTruthIsNoScore(t *testing.T) {
+	annotationFolder(t, "t.csv", "seq,taxID_a\nr,562\n")
+	o := run(t, "annotations", "--rank", "none", "--out", "out", "in/t.csv")
+	if o.code != exitOK || !strings.Contains(o.stdout, "there are no scores") || strings.Contains(o.stdout, "0.000") || len(reportFiles(t, "out")) != 4 {
+		t.Errorf("got %+v", o)
+	}
+	if text := string(corpus.Read(t, "out/quality_scores.csv")); !strings.HasSuffix(text, "\na,1,1"+strings.Repeat(",", 27)+"\n") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func TestAnnotationFailuresWriteNothing(t *testing.T) {
+	const table = "true,taxID_a\n1,1\n"
+	annotationFolder(t, "a.csv", table, "b.csv", table+"1,1,1\n1,1\n")
+	for line, want := range map[string]outcome{
+		"--rank none --csv all.csv in":          {code: exitFailed, stderr: "in/b.csv line 3: expected 2 fields but found 3"},
+		"in/a.csv":                              {code: exitFailed, stderr: "https://ftp.ncbi.nlm.nih.gov/pub/taxonomy/taxdump.tar.gz"},
+		"--rank none absent.csv":                {code: exitFailed, stderr: "absent.csv"},
+		"--taxdump in in/a.csv":                 {code: exitFailed, stderr: "holds neither nodes.dmp nor"},
+		"--rank none":                           {code: exitUsage, stderr: "name one table or folder"},
+		"--rank none --csv ./in/a.csv in/a.csv": {code: exitUsage, stderr: "would overwrite an input"},
+		"--rank none --csv in/all.csv in":       {code: exitUsage, stderr: "would pass for a sample"},
+	} {
+		got := run(t, strings.Fields("annotations --out out "+line)...)
+		if got.code != want.code || got.stdout != "" || !strings.Contains(got.stderr, want.stderr) || len(reportFiles(t, ".")) != 1 {
+			t.Errorf("%s: got %+v beside %q, want %+v", line, got, reportFiles(t, "."), want)
+		}
+	}
+}
+
+func TestDemoAnnotations(t *testing.T) {
+	var stdout strings.Builder
+	a := &app{stdout: &stdout, stderr: io.Discard}
+	defer a.cleanUp()
+	service, err := (&serviceFlags{StateDir: t.TempDir()}).inProcess(t.Context(), a, new(workerFlags).startWorkers)
+	if err == nil {
+		err = demoAnnotations(t.Context(), a, service)
+	}
+	want := run(t, "annotations", "--taxdump", corpus.Path(t, "demo/taxdump"), corpus.Path(t, "demo/reads.csv")).stdout
+	if err != nil || stdout.String() != want || !strings.Contains(want, "(genus): 200 reads of 5 true taxa") {
+		t.Errorf("got %v and\n%swant\n%s", err, stdout.String(), want)
+	}
+}

@@ -1,0 +1,81 @@
+package blocks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/text"
+)
+
+func each(ctx context.Context, src io.Reader, handle func(Block) error) error {
+	r, err := Open("file", src)
+	if err != nil {
+		return err
+	}
+	return r.Each(ctx, 4, AtLines, func(_ int, b Block) error { return handle(b) })
+}
+
+func TestLinesComeWholeNumberedAndInTurn(t *testing.T) {
+	var want []string
+	for i := range 100_000 {
+		want = append(want, fmt.Sprint("line ", i))
+	}
+	want[50_000], want[7] = strings.Repeat("long", blockBytes), ""
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		var got []string
+		err := each(t.Context(), iotest.HalfReader(strings.NewReader(strings.Join(want, end))), func(b Block) error {
+			b.AwaitTurn()
+			for number, line := range b.Lines() {
+				if got = append(got, string(line)); number != len(got) || cap(b.Data)-len(b.Data) < Padding {
+					return fmt.Errorf("line %d is numbered %d, or has no padding", len(got), number)
+				}
+			}
+			return nil
+		})
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("ends %q: got %d lines and %v, want the %d written", end, len(got), err, len(want))
+		}
+	}
+}
+
+func TestTheEarliestErrorWins(t *testing.T) {
+	secondFailed := make(chan struct{})
+	err := each(t.Context(), strings.NewReader(strings.Repeat("x\n", blockBytes*3/4)), func(b Block) error {
+		if b.Line == 1 {
+			<-secondFailed
+		} else {
+			close(secondFailed)
+		}
+		return fmt.Errorf("line %d", b.Line)
+	})
+	if err == nil || err.Error() != "line 1" {
+		t.Errorf("got %v, want the error of line 1", err)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	accept := func(Block) error { return nil }
+	err := each(t.Context(), strings.NewReader("a\nb\n"+strings.Repeat("x", text.MaxLine+1)), accept)
+	if fault.ReasonOf(err) != fault.LimitExceeded || !strings.Contains(err.Error(), "file line 3") {
+		t.Errorf("a long line: got %v", err)
+	}
+	if err := each(t.Context(), strings.NewReader("a\x00b\x00"), accept); fault.ReasonOf(err) != fault.MalformedFile {
+		t.Errorf("NUL bytes: got %v", err)
+	}
+	broken := io.MultiReader(strings.NewReader(strings.Repeat("x\n", blockBytes)), iotest.ErrReader(io.ErrUnexpectedEOF))
+	if err := each(t.Context(), broken, accept); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("a failed read: got %v", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := each(ctx, strings.NewReader("a\n"), accept); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancel: got %v", err)
+	}
+}
