@@ -39,9 +39,11 @@ type ScoreAnnotationsRequest struct {
 	// A round whose version is to be streamed first. It changes no score.
 	RoundId string `protobuf:"bytes,5,opt,name=round_id,json=roundId,proto3" json:"round_id,omitempty"`
 	// Leaves out the taxa and the confusion counts, which only figures need.
-	ScoresOnly    bool `protobuf:"varint,6,opt,name=scores_only,json=scoresOnly,proto3" json:"scores_only,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	ScoresOnly bool `protobuf:"varint,6,opt,name=scores_only,json=scoresOnly,proto3" json:"scores_only,omitempty"`
+	// The version that the platform stamped on the round, if any.
+	ScoringVersion ScoringVersion `protobuf:"varint,7,opt,name=scoring_version,json=scoringVersion,proto3,enum=truthscore.v1.ScoringVersion" json:"scoring_version,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ScoreAnnotationsRequest) Reset() {
@@ -114,6 +116,13 @@ func (x *ScoreAnnotationsRequest) GetScoresOnly() bool {
 		return x.ScoresOnly
 	}
 	return false
+}
+
+func (x *ScoreAnnotationsRequest) GetScoringVersion() ScoringVersion {
+	if x != nil {
+		return x.ScoringVersion
+	}
+	return ScoringVersion_SCORING_VERSION_UNSPECIFIED
 }
 
 // ScoreAnnotationsResponse is one event of the stream. They come in the order of
@@ -357,7 +366,7 @@ type AnnotationSummary struct {
 	RawOutputs bool `protobuf:"varint,3,opt,name=raw_outputs,json=rawOutputs,proto3" json:"raw_outputs,omitempty"`
 	// How many inputs were scored.
 	FilesScored int64 `protobuf:"varint,4,opt,name=files_scored,json=filesScored,proto3" json:"files_scored,omitempty"`
-	// The inputs that were not, up to 1000 of them.
+	// The inputs that were not, up to 100 of them.
 	SkippedFiles []*SkippedFile `protobuf:"bytes,5,rep,name=skipped_files,json=skippedFiles,proto3" json:"skipped_files,omitempty"`
 	// Reads in the inputs.
 	RowsRead uint64 `protobuf:"varint,6,opt,name=rows_read,json=rowsRead,proto3" json:"rows_read,omitempty"`
@@ -1390,7 +1399,7 @@ var File_truthscore_v1_annotations_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\n" +
-	"\x1ftruthscore/v1/annotations.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\xdb\x01\n" +
+	"\x1ftruthscore/v1/annotations.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\xa3\x02\n" +
 	"\x17ScoreAnnotationsRequest\x12+\n" +
 	"\x06inputs\x18\x01 \x03(\v2\x13.truthscore.v1.FileR\x06inputs\x12\x14\n" +
 	"\x05table\x18\x02 \x01(\tR\x05table\x12\x12\n" +
@@ -1398,7 +1407,8 @@ const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\ataxdump\x18\x04 \x03(\v2\x13.truthscore.v1.FileR\ataxdump\x12\x19\n" +
 	"\bround_id\x18\x05 \x01(\tR\aroundId\x12\x1f\n" +
 	"\vscores_only\x18\x06 \x01(\bR\n" +
-	"scoresOnly\"\xa1\x03\n" +
+	"scoresOnly\x12F\n" +
+	"\x0fscoring_version\x18\a \x01(\x0e2\x1d.truthscore.v1.ScoringVersionR\x0escoringVersion\"\xa1\x03\n" +
 	"\x18ScoreAnnotationsResponse\x123\n" +
 	"\x05round\x18\x01 \x01(\v2\x1b.truthscore.v1.RoundVersionH\x00R\x05round\x129\n" +
 	"\bprogress\x18\x02 \x01(\v2\x1b.truthscore.v1.ReadProgressH\x00R\bprogress\x12<\n" +
@@ -1571,31 +1581,33 @@ var file_truthscore_v1_annotations_proto_goTypes = []any{
 	(*TaxonPurity)(nil),              // 12: truthscore.v1.TaxonPurity
 	(*AnnotatorScores)(nil),          // 13: truthscore.v1.AnnotatorScores
 	(*File)(nil),                     // 14: truthscore.v1.File
-	(*RoundVersion)(nil),             // 15: truthscore.v1.RoundVersion
+	(ScoringVersion)(0),              // 15: truthscore.v1.ScoringVersion
+	(*RoundVersion)(nil),             // 16: truthscore.v1.RoundVersion
 }
 var file_truthscore_v1_annotations_proto_depIdxs = []int32{
 	14, // 0: truthscore.v1.ScoreAnnotationsRequest.inputs:type_name -> truthscore.v1.File
 	14, // 1: truthscore.v1.ScoreAnnotationsRequest.taxdump:type_name -> truthscore.v1.File
-	15, // 2: truthscore.v1.ScoreAnnotationsResponse.round:type_name -> truthscore.v1.RoundVersion
-	2,  // 3: truthscore.v1.ScoreAnnotationsResponse.progress:type_name -> truthscore.v1.ReadProgress
-	3,  // 4: truthscore.v1.ScoreAnnotationsResponse.summary:type_name -> truthscore.v1.AnnotationSummary
-	7,  // 5: truthscore.v1.ScoreAnnotationsResponse.taxa:type_name -> truthscore.v1.Taxa
-	9,  // 6: truthscore.v1.ScoreAnnotationsResponse.confusion:type_name -> truthscore.v1.Confusion
-	11, // 7: truthscore.v1.ScoreAnnotationsResponse.purity:type_name -> truthscore.v1.Purity
-	13, // 8: truthscore.v1.ScoreAnnotationsResponse.scores:type_name -> truthscore.v1.AnnotatorScores
-	4,  // 9: truthscore.v1.AnnotationSummary.taxonomy:type_name -> truthscore.v1.TaxonomyInfo
-	5,  // 10: truthscore.v1.AnnotationSummary.skipped_files:type_name -> truthscore.v1.SkippedFile
-	6,  // 11: truthscore.v1.AnnotationSummary.unknown_ids:type_name -> truthscore.v1.TaxidCount
-	6,  // 12: truthscore.v1.AnnotationSummary.merged_ids:type_name -> truthscore.v1.TaxidCount
-	6,  // 13: truthscore.v1.AnnotationSummary.above_rank_ids:type_name -> truthscore.v1.TaxidCount
-	8,  // 14: truthscore.v1.Taxa.taxa:type_name -> truthscore.v1.Taxon
-	10, // 15: truthscore.v1.Confusion.cells:type_name -> truthscore.v1.ConfusionCell
-	12, // 16: truthscore.v1.Purity.taxa:type_name -> truthscore.v1.TaxonPurity
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	15, // 2: truthscore.v1.ScoreAnnotationsRequest.scoring_version:type_name -> truthscore.v1.ScoringVersion
+	16, // 3: truthscore.v1.ScoreAnnotationsResponse.round:type_name -> truthscore.v1.RoundVersion
+	2,  // 4: truthscore.v1.ScoreAnnotationsResponse.progress:type_name -> truthscore.v1.ReadProgress
+	3,  // 5: truthscore.v1.ScoreAnnotationsResponse.summary:type_name -> truthscore.v1.AnnotationSummary
+	7,  // 6: truthscore.v1.ScoreAnnotationsResponse.taxa:type_name -> truthscore.v1.Taxa
+	9,  // 7: truthscore.v1.ScoreAnnotationsResponse.confusion:type_name -> truthscore.v1.Confusion
+	11, // 8: truthscore.v1.ScoreAnnotationsResponse.purity:type_name -> truthscore.v1.Purity
+	13, // 9: truthscore.v1.ScoreAnnotationsResponse.scores:type_name -> truthscore.v1.AnnotatorScores
+	4,  // 10: truthscore.v1.AnnotationSummary.taxonomy:type_name -> truthscore.v1.TaxonomyInfo
+	5,  // 11: truthscore.v1.AnnotationSummary.skipped_files:type_name -> truthscore.v1.SkippedFile
+	6,  // 12: truthscore.v1.AnnotationSummary.unknown_ids:type_name -> truthscore.v1.TaxidCount
+	6,  // 13: truthscore.v1.AnnotationSummary.merged_ids:type_name -> truthscore.v1.TaxidCount
+	6,  // 14: truthscore.v1.AnnotationSummary.above_rank_ids:type_name -> truthscore.v1.TaxidCount
+	8,  // 15: truthscore.v1.Taxa.taxa:type_name -> truthscore.v1.Taxon
+	10, // 16: truthscore.v1.Confusion.cells:type_name -> truthscore.v1.ConfusionCell
+	12, // 17: truthscore.v1.Purity.taxa:type_name -> truthscore.v1.TaxonPurity
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_truthscore_v1_annotations_proto_init() }
