@@ -10,19 +10,16 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare/annotate"
 	"github.com/truthscore/truthscore/internal/compare/match"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // TruthOptions returns how to read a truth set.
@@ -98,26 +95,20 @@ func (t *Truth) compareContig(
 	return lines, locate(err, t.name, c.name)
 }
 
-// eachContig runs work for every contig on all cores, and adds their notes to
-// notes. It returns the error of the first contig that has one, whichever failed first.
+// eachContig runs work for every contig on all cores, and adds their notes to notes.
 func eachContig(ctx context.Context, contigs []*truthContig, notes Notes, work func(int, Notes) error) error {
-	errs, own := make([]error, len(contigs)), make([]Notes, len(contigs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range contigs {
-		group.Go(func() error {
-			if errs[i] = ctx.Err(); errs[i] == nil {
-				own[i] = Notes{}
-				errs[i] = work(i, own[i])
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // errors are in errs
+	own := make([]Notes, len(contigs))
+	err := parallel.Each(len(contigs), func(i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		own[i] = Notes{}
+		return work(i, own[i])
+	})
 	for _, n := range own {
 		notes.Merge(n)
 	}
-	return cmp.Or(errs...)
+	return err
 }
 
 // locate turns a stage's error into a fault that names the file and the place.

@@ -55,7 +55,8 @@ func (b *benchmark) close() { b.mapped.unmap() }
 // A region names its own, and is checked before the truth, which may be a genome's.
 func (b *benchmark) loadTruthAndReference(ctx context.Context, files []input.File, setup Setup) (err error) {
 	options := compare.TruthOptions(setup.Sample)
-	if !setup.Plain {
+	// Finding the mark means searching every INFO, so it is asked for only where it matters.
+	if !setup.Plain && (setup.Region == nil || files[mutationsFile].Handle == nil) {
 		options.Mark = minos.PlantedMark
 	}
 	if setup.Region != nil {

@@ -4,13 +4,18 @@
 package annotate
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare/match"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/parallel"
 )
+
+// linesPerShare is how many lines a core classifies at a time.
+const linesPerShare = 1024
 
 // Side is one side's records on a contig, each with its outcome.
 type Side struct {
@@ -49,12 +54,16 @@ func (c *Contig) Lines(truth, query Side, detail Detail) ([]annotated.Line, erro
 	if c.Confident != nil {
 		c.Confident.apply(c.Reference, lines)
 	}
-	classifier := classifier{Contig: c}
-	for i := range lines {
-		if l := &lines[i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
-			classifier.classify(l)
+	shares := slices.Collect(slices.Chunk(lines, linesPerShare))
+	_ = parallel.Each(len(shares), func(share int) error {
+		classifier := classifier{Contig: c}
+		for i := range shares[share] {
+			if l := &shares[share][i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
+				classifier.classify(l)
+			}
 		}
-	}
+		return nil
+	})
 	for rest := lines; len(rest) > 0; {
 		size := superlocusSize(rest)
 		finishSuperlocus(rest[:size])

@@ -124,13 +124,19 @@ func (f *frontier) findByRecent(p *path) (at place, found, ok bool) {
 	return f.recent, order == 0, order <= 0
 }
 
+// compare orders paths by their haplotypes, and these by position first.
 func (f *frontier) compare(p *path, id pathID) int {
 	a, b := &p.haplotypes, &f.paths[id].haplotypes
 	for i := range a {
-		if a[i] != b[i] {
-			if order := f.queues.compare(&a[i], &b[i]); order != 0 {
+		switch x, y := &a[i], &b[i]; {
+		case x.pos != y.pos:
+			return int(x.pos - y.pos)
+		case x.pending != y.pending:
+			if order := f.queues.compare(x, y); order != 0 {
 				return order
 			}
+		case x.offset != y.offset:
+			return int(x.offset - y.offset)
 		}
 	}
 	return 0

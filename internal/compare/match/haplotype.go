@@ -1,9 +1,6 @@
 package match
 
-import (
-	"cmp"
-	"strings"
-)
+import "cmp"
 
 // searchBase maps a letter to the one that the search sees: N, unless A, C, G or T.
 var searchBase = func() (table [256]byte) {
@@ -35,18 +32,26 @@ type queueID int32
 
 const emptyQueue queueID = 0
 
-type queue struct {
-	change
-	rest queueID
-	// restHasBases tells whether an edit after the first inserts anything.
-	restHasBases bool
+// link is a list as ordering and sharing need it, small so that long lists stay in cache.
+type link struct {
+	// rank is that of the first edit, which first indexes.
+	rank  uint64
+	rest  queueID
+	first int32
 }
 
+// queues makes the lists of one region.
 type queues struct {
-	all []queue
+	// links and restHasBases are by queueID. The latter tells whether an edit after the
+	// first inserts anything.
+	links        []link
+	restHasBases []bool
+	edits        []change
 	// longer finds the list made by adding an edit to another.
 	longer map[uint64]queueID
 }
+
+func (qs *queues) front(id queueID) *change { return &qs.edits[qs.links[id].first] }
 
 func (qs *queues) reset() {
 	const smallMap = 64 // clearing a map costs as much as it ever held
@@ -54,36 +59,45 @@ func (qs *queues) reset() {
 		qs.longer = map[uint64]queueID{}
 	}
 	clear(qs.longer)
-	qs.all = append(qs.all[:0], queue{})
+	qs.links, qs.restHasBases, qs.edits = append(qs.links[:0], link{}), append(qs.restHasBases[:0], false), append(qs.edits[:0], change{start: -1})
 }
 
 // with returns a list with e added at its end. key identifies e.
-func (qs *queues) with(id queueID, e change, key uint32) queueID {
+func (qs *queues) with(id queueID, e *change, key uint32) queueID {
 	pair := uint64(id)<<32 | uint64(key)
 	if known, ok := qs.longer[pair]; ok {
 		return known
 	}
-	q := queue{change: e}
-	if id != emptyQueue {
-		q = qs.all[id]
-		q.rest, q.restHasBases = qs.with(q.rest, e, key), q.restHasBases || e.bases != ""
+	made, restHasBases := qs.links[id], false
+	if id == emptyQueue {
+		made, qs.edits = link{rank: e.rank(), first: int32(len(qs.edits))}, append(qs.edits, *e)
+	} else {
+		made.rest, restHasBases = qs.with(made.rest, e, key), qs.restHasBases[id] || e.bases != ""
 	}
-	qs.all = append(qs.all, q)
-	qs.longer[pair] = queueID(len(qs.all) - 1)
-	return queueID(len(qs.all) - 1)
+	qs.links, qs.restHasBases = append(qs.links, made), append(qs.restHasBases, restHasBases)
+	qs.longer[pair] = queueID(len(qs.links) - 1)
+	return queueID(len(qs.links) - 1)
 }
 
 // advance moves a haplotype on by one base.
 func (qs *queues) advance(h *haplotype) {
+	if h.pending == emptyQueue {
+		h.pos++
+	} else {
+		qs.advancePending(h)
+	}
+}
+
+func (qs *queues) advancePending(h *haplotype) {
+	e := qs.front(h.pending)
 	if h.offset == onReference {
-		if h.pos++; h.pending == emptyQueue || qs.all[h.pending].start != h.pos {
+		if h.pos++; e.start != h.pos {
 			return
 		}
 	}
-	h.offset++
-	for q := &qs.all[h.pending]; int(h.offset) == len(q.bases); h.offset = 0 {
-		*h = haplotype{pos: q.end, offset: onReference, pending: q.rest}
-		if q = &qs.all[h.pending]; h.pending == emptyQueue || q.start != h.pos {
+	for h.offset++; int(h.offset) == len(e.bases); h.offset = 0 {
+		h.pos, h.offset, h.pending = e.end, onReference, qs.links[h.pending].rest
+		if e = qs.front(h.pending); e.start != h.pos {
 			return
 		}
 	}
@@ -92,23 +106,20 @@ func (qs *queues) advance(h *haplotype) {
 // mayLeap reports whether a haplotype has no bases queued that would hold it back.
 // vcfeval overlooks those of a first edit that it has not entered.
 func (qs *queues) mayLeap(h *haplotype) bool {
-	q := &qs.all[h.pending]
-	return !q.restHasBases && (h.offset == onReference || int(h.offset) >= len(q.bases)-1)
+	return !qs.restHasBases[h.pending] && (h.offset == onReference || int(h.offset) >= len(qs.front(h.pending).bases)-1)
 }
 
-// compare orders haplotypes by position, first pending edit, offset and then the
-// remaining edits; no edit comes before any.
+// compare orders haplotypes at one position: by first pending edit, offset and then
+// the remaining edits. No edit comes before any.
 func (qs *queues) compare(a, b *haplotype) int {
-	if a.pos != b.pos {
-		return int(a.pos - b.pos)
-	}
 	tieBreak := int(a.offset - b.offset)
-	for x, y := a.pending, b.pending; x != y; x, y = qs.all[x].rest, qs.all[y].rest {
-		if x == emptyQueue || y == emptyQueue {
-			return int(x - y)
-		}
-		if order := compareEdits(&qs.all[x].change, &qs.all[y].change); order != 0 {
-			return order
+	for x, y := a.pending, b.pending; x != y; x, y = qs.links[x].rest, qs.links[y].rest {
+		if rankX, rankY := qs.links[x].rank, qs.links[y].rank; rankX != rankY {
+			return cmp.Compare(rankX, rankY)
+		} else if rankX&unranked != 0 && qs.links[x].first != qs.links[y].first {
+			if order := compareBases(qs.front(x).bases, qs.front(y).bases); order != 0 {
+				return order
+			}
 		}
 		if tieBreak != 0 {
 			break
@@ -117,22 +128,35 @@ func (qs *queues) compare(a, b *haplotype) int {
 	return tieBreak
 }
 
-// compareEdits orders by start, end, length and then bases, as T, G, C, A, N.
-func compareEdits(a, b *change) int {
-	switch {
-	case a.start != b.start:
-		return int(a.start - b.start)
-	case a.end != b.end:
-		return int(a.end - b.end)
-	case len(a.bases) != len(b.bases):
-		return len(a.bases) - len(b.bases)
-	case a.bases == b.bases:
+// unranked marks the rank of an edit that has more bases than a rank can hold.
+const unranked = 1
+
+// rank returns a number that orders edits by start, end, length and then bases. It is
+// never 0, which is the empty list's.
+func (c change) rank() uint64 {
+	const lengthBits, rankedBases = 10, 4 // 10 bits hold maxAlleleLength
+	rank := (uint64(c.start)<<lengthBits|uint64(c.end-c.start))<<lengthBits | uint64(len(c.bases))
+	for i := range rankedBases {
+		if rank <<= 3; i < len(c.bases) {
+			rank |= uint64(baseOrder[c.bases[i]])
+		}
+	}
+	if rank <<= 1; len(c.bases) > rankedBases {
+		rank |= unranked
+	}
+	return rank
+}
+
+var baseOrder = [256]uint8{'T': 0, 'G': 1, 'C': 2, 'A': 3, 'N': 4}
+
+// compareBases orders two equally long alleles.
+func compareBases(a, b string) int {
+	if a == b {
 		return 0
 	}
-	const order = "TGCAN"
 	i := 0
-	for a.bases[i] == b.bases[i] {
+	for a[i] == b[i] {
 		i++
 	}
-	return cmp.Compare(strings.IndexByte(order, a.bases[i]), strings.IndexByte(order, b.bases[i]))
+	return int(baseOrder[a[i]]) - int(baseOrder[b[i]])
 }

@@ -1,54 +1,66 @@
 package match
 
-// settleIsolated decides the locus at the next base without a search, if its
-// outcome is certain, and leaves p as the search would. p must be the only path,
-// with no pending edits.
+// locus is a place whose outcome is certain without a search.
+type locus struct {
+	// here is each side's variant there, or nil.
+	here    [2]*variant
+	matched bool
+	// following is where the next variant starts.
+	following int32
+}
+
+// isolatedLocus returns the locus at the base after p, if its outcome is certain. p
+// must be the only path, with no pending edits.
 //
-// The outcome is certain when each side has at most one variant there, these
-// make one and the same edit, and that edit shows against the reference before
-// any later variant comes due. Every path that includes it on only one side, or on
-// other haplotypes, then dies, leaving "both" if the genotypes allow, else "neither".
-func (s *search) settleIsolated(p *path) bool {
-	pos, after := p.haplotypes[0].pos, p.sides
-	var here [2]*variant
+// The outcome is certain when each side has at most one variant there, these make
+// one and the same edit, and that edit shows against the reference before any later
+// variant comes due. Every path that includes it on only one side, or on other
+// haplotypes, then dies, leaving "both" if the genotypes allow, else "neither".
+func (c *contig) isolatedLocus(p *path) (l locus, ok bool) {
+	after := p.sides
 	var shared *change
-	for side := range s.lanes {
-		l := &s.lanes[side]
-		if next := int(after[side].next); next < len(l.variants) && l.variants[next].start == pos+1 {
-			here[side] = &l.variants[next]
-			edits := here[side].distinctEdits()
-			if len(edits) > 1 || shared != nil && *shared != l.edits[edits[0]] {
-				return false
+	for side := range c.lanes {
+		lane := &c.lanes[side]
+		if next := int(after[side].next); next < len(lane.variants) && lane.variants[next].start == p.haplotypes[0].pos+1 {
+			l.here[side] = &lane.variants[next]
+			edits := l.here[side].distinctEdits()
+			if len(edits) > 1 || shared != nil && *shared != lane.edits[edits[0]] {
+				return l, false
 			}
-			shared = &l.edits[edits[0]]
+			shared = &lane.edits[edits[0]]
 			after[side].next++
 		}
 	}
-	following := s.nextStart(&after)
-	if shared == nil || !p.inSync() || max(after[0].decidedEnd, after[1].decidedEnd) >= following || !s.showsBefore(shared, here[querySide] != nil, following) {
+	query, truth := l.here[querySide], l.here[truthSide]
+	l.following = c.nextStart(&after)
+	l.matched = query != nil && truth != nil && (c.goal == AlleleMatch || query.isHom() == truth.isHom())
+	return l, shared != nil && p.inSync() && max(after[0].decidedEnd, after[1].decidedEnd) < l.following &&
+		c.showsBefore(shared, query != nil, l.following)
+}
+
+// settleIsolated decides the next locus if it is isolated, and leaves p as the search would.
+func (s *search) settleIsolated(p *path) bool {
+	l, ok := s.isolatedLocus(p)
+	if !ok {
 		return false
 	}
-
+	pos := p.haplotypes[0].pos
 	if pos != p.lastSync {
 		p.lastSync, s.syncPoints = pos, append(s.syncPoints, pos)
 	}
-	s.furthestStart = max(s.furthestStart, shared.start)
-	query, truth := here[querySide], here[truthSide]
-	matched := query != nil && truth != nil && (s.goal == AlleleMatch || query.isHom() == truth.isHom())
-	for side, v := range here {
+	s.furthestStart = max(s.furthestStart, pos+1)
+	for side, v := range l.here {
 		at := &p.sides[side]
 		if at.sinceSync = 0; v == nil {
 			continue
 		}
-		if matched {
-			s.statuses[side][at.next] = s.goal
+		if l.matched {
+			s.decide(side, at.next, s.goal)
 			p.countIncluded(side, v, v.winningAllele(s.goal))
 		}
 		at.next, at.decidedEnd = at.next+1, max(at.decidedEnd, v.end)
 	}
-	for i := range p.haplotypes {
-		p.haplotypes[i].pos = following - 1
-	}
+	p.moveAllTo(l.following - 1)
 	return true
 }
 
@@ -69,7 +81,7 @@ func (v *variant) winningAllele(goal Status) int32 {
 
 // showsBefore reports whether a haplotype with the edit differs from the reference
 // while no haplotype is within reach of limit. In a repeat that can take a while.
-func (s *search) showsBefore(e *change, inQuery bool, limit int32) bool {
+func (c *contig) showsBefore(e *change, inQuery bool, limit int32) bool {
 	const reach = 2 // a variant is due one base ahead, and is skipped to from one before that
 	if inQuery && e.start < e.end && e.bases != "" {
 		return e.end+reach < limit // trimmed against a true REF, so its first base differs
@@ -79,9 +91,9 @@ func (s *search) showsBefore(e *change, inQuery bool, limit int32) bool {
 		if int(i) < len(e.bases) {
 			edited = e.bases[i]
 		} else {
-			edited = searchBase[s.ref.At(e.end+i-int32(len(e.bases)))]
+			edited = searchBase[c.ref.At(e.end+i-int32(len(e.bases)))]
 		}
-		if edited != searchBase[s.ref.At(e.start+i)] {
+		if edited != searchBase[c.ref.At(e.start+i)] {
 			return true
 		}
 	}

@@ -47,11 +47,13 @@ const (
 // limits are where the search gives up on a region.
 type limits struct {
 	paths, steps int
-	// noShortcut sends every locus through the search, for tests.
+	// shortestLeg is how many truth variants it takes to be worth another core.
+	shortestLeg int
+	// noShortcut sends every locus through one search, for tests.
 	noShortcut bool
 }
 
-var vcfevalLimits = limits{paths: 50_000, steps: 10_000_000}
+var vcfevalLimits = limits{paths: 50_000, steps: 10_000_000, shortestLeg: 500}
 
 // Contig matches one contig. It returns an Outcome for each of the callsets' Records.
 // The query's REFs must be the reference's.
@@ -75,33 +77,13 @@ func matchWithin(ctx context.Context, ref *fasta.Sequence, sets [2]*Callset, bou
 		return outcomes, nil
 	}
 	for _, goal := range []Status{GenotypeMatch, AlleleMatch} {
-		s := newSearch(ref, open, goal, bounds)
-		if err := s.run(ctx); err != nil {
+		p, err := runPass(ctx, contig{ref: ref, lanes: open, goal: goal, limits: bounds})
+		if err != nil {
 			return outcomes, err
 		}
 		for side := range open {
-			open[side].variants = s.report(side, outcomes[side])
+			open[side].variants = p.report(side, outcomes[side])
 		}
 	}
 	return outcomes, nil
-}
-
-// report writes one side's outcomes and returns its unmatched variants.
-func (s *search) report(side int, outcomes []Outcome) (unmatched []variant) {
-	sync := 0
-	for i, v := range s.lanes[side].variants {
-		for sync+1 < len(s.syncPoints) && s.syncPoints[sync+1] < v.start {
-			sync++
-		}
-		switch status := s.statuses[side][i]; status {
-		case TooComplex:
-			outcomes[v.record] = Outcome{Status: status}
-		case Unmatched:
-			unmatched = append(unmatched, v)
-			fallthrough
-		default:
-			outcomes[v.record] = Outcome{Status: status, Superlocus: s.syncPoints[sync] + 2}
-		}
-	}
-	return unmatched
 }

@@ -44,6 +44,13 @@ func startingPath() path {
 	return p
 }
 
+// moveAllTo is for a path with no pending edits.
+func (p *path) moveAllTo(pos int32) {
+	for i := range p.haplotypes {
+		p.haplotypes[i].pos = pos
+	}
+}
+
 // position returns that of a side's leading haplotype.
 func (p *path) position(side int) int32 {
 	return max(p.haplotypes[2*side].pos, p.haplotypes[2*side+1].pos)

@@ -18,15 +18,32 @@ type lane struct {
 	edits    []change
 }
 
-// search is one pass over a contig (PathFinder). The allele pass replays a single
-// haplotype a side; here it puts each allele on both, which orders and merges
-// paths in just the same way.
-type search struct {
-	frontier
+// contig is what a pass searches. The allele pass replays a single haplotype a side;
+// here it puts each allele on both, which orders and merges paths in just the same way.
+type contig struct {
 	ref    *fasta.Sequence
 	lanes  [2]lane
 	goal   Status
 	limits limits
+}
+
+// leg is the result of a search from one starting path.
+type leg struct {
+	// statuses are those of each side's variants, from first on.
+	first      [2]int32
+	statuses   [2][]Status
+	syncPoints []int32
+	// legsLeft counts the legs from the one that it handed over to.
+	legsLeft int
+}
+
+// search is vcfeval's PathFinder.
+type search struct {
+	contig
+	frontier
+	*leg
+	// ahead are the starts of the later legs.
+	ahead []path
 
 	events []event
 	// alone is the path as it was when last it was the only one.
@@ -36,31 +53,32 @@ type search struct {
 	// best is the best path to have reached the contig's end, if hasBest.
 	best    path
 	hasBest bool
-
-	// The results so far.
-	statuses   [2][]Status
-	syncPoints []int32
 }
 
-func newSearch(ref *fasta.Sequence, lanes [2]lane, goal Status, bounds limits) *search {
-	s := &search{ref: ref, lanes: lanes, goal: goal, limits: bounds, events: make([]event, 1)}
-	for side, l := range lanes {
-		s.statuses[side] = make([]Status, len(l.variants))
+func runLeg(ctx context.Context, c contig, start path, ahead []path) (*leg, error) {
+	s := &search{contig: c, leg: &leg{}, ahead: ahead, events: make([]event, 1)}
+	for side, l := range c.lanes {
+		s.first[side] = start.sides[side].next
+		s.statuses[side] = make([]Status, len(l.variants)-int(s.first[side]))
 	}
-	s.syncPoints = make([]int32, 0, max(len(lanes[0].variants), len(lanes[1].variants))+1)
 	s.queues.reset()
 	s.reset()
-	return s
+	s.add(s.alloc(&start))
+	return s.leg, s.run(ctx)
+}
+
+func (s *search) decide(side int, variant int32, status Status) {
+	s.statuses[side][variant-s.first[side]] = status
 }
 
 func (s *search) run(ctx context.Context) error {
-	start := startingPath()
-	s.add(s.alloc(&start))
 	for steps := 1; s.size > 0; steps++ {
 		id := s.takeLeast()
 		switch {
 		case s.size == 0:
-			s.standAlone(&s.paths[id])
+			if handedOver := s.standAlone(&s.paths[id]); handedOver {
+				return nil
+			}
 			steps = 0
 		case s.size > s.limits.paths || steps > s.limits.steps:
 			if !s.giveUp() {
@@ -88,18 +106,26 @@ func (s *search) run(ctx context.Context) error {
 	return nil
 }
 
-// standAlone makes the only open path's history final, and frees what the paths
-// before it used.
-func (s *search) standAlone(p *path) {
+// standAlone makes the only open path's history final, frees what the paths before it
+// used, and takes it past any loci that need no search.
+func (s *search) standAlone(p *path) (handedOver bool) {
 	if !s.hasBest {
 		s.commit(p)
-		if !p.hasPendingEdits() {
-			s.queues.reset()
-			for !s.limits.noShortcut && s.settleIsolated(p) {
+	}
+	if !s.hasBest && !p.hasPendingEdits() {
+		s.queues.reset()
+		for settled := !s.limits.noShortcut; settled; settled = s.settleIsolated(p) {
+			if s.handsOver(p) {
+				for side := range s.statuses {
+					s.statuses[side] = s.statuses[side][:p.sides[side].next-s.first[side]]
+				}
+				s.legsLeft = len(s.ahead)
+				return true
 			}
 		}
 	}
 	s.alone = *p
+	return false
 }
 
 func (s *search) record(p *path, kind eventKind, side int, value int32) {
@@ -114,9 +140,9 @@ func (s *search) commit(p *path) {
 		case synced:
 			s.syncPoints = append(s.syncPoints, e.value)
 		case included:
-			s.statuses[e.side][e.value] = s.goal
+			s.decide(int(e.side), e.value, s.goal)
 		case skipped:
-			s.statuses[e.side][e.value] = TooComplex
+			s.decide(int(e.side), e.value, TooComplex)
 		}
 	}
 	slices.Reverse(s.syncPoints[known:])
@@ -215,7 +241,7 @@ func (s *search) include(p *path, side int, index int32, entries orientation) {
 	v := &s.lanes[side].variants[index]
 	for k, entry := range entries {
 		if number := v.edits[entry]; number != noEdit {
-			e, h := s.lanes[side].edits[number], &p.haplotypes[2*side+k]
+			e, h := &s.lanes[side].edits[number], &p.haplotypes[2*side+k]
 			h.pending, p.editEnds[2*side+k] = s.queues.with(h.pending, e, uint32(2*int(number)+side)), e.end
 		}
 	}
@@ -281,15 +307,15 @@ func (s *search) base(h *haplotype) byte {
 	if h.offset == onReference {
 		return searchBase[s.ref.At(h.pos)]
 	}
-	return s.queues.all[h.pending].bases[h.offset]
+	return s.queues.front(h.pending).bases[h.offset]
 }
 
 // nextStart returns where the first undecided variant of either side starts, or
 // the contig's last base.
-func (s *search) nextStart(sides *[2]progress) int32 {
-	start := s.ref.Len() - 1
+func (c *contig) nextStart(sides *[2]progress) int32 {
+	start := c.ref.Len() - 1
 	for side := range sides {
-		if variants, next := s.lanes[side].variants, sides[side].next; int(next) < len(variants) {
+		if variants, next := c.lanes[side].variants, sides[side].next; int(next) < len(variants) {
 			start = min(start, variants[next].start)
 		}
 	}

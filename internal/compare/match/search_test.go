@@ -87,7 +87,7 @@ func TestShortcutsEqualTheSearch(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		ref, sets := randomContig(t, rng)
 		// Low limits make regions that are too complex common.
-		bounds := limits{paths: 20 + rng.IntN(600), steps: 200 + rng.IntN(5000)}
+		bounds := limits{paths: 20 + rng.IntN(600), steps: 200 + rng.IntN(5000), shortestLeg: 1 + rng.IntN(20)}
 		got, gotErr := matchWithin(t.Context(), ref, sets, bounds)
 		bounds.noShortcut = true
 		want, wantErr := matchWithin(t.Context(), ref, sets, bounds)

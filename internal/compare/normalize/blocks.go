@@ -51,6 +51,18 @@ func blocks(records []vcf.Record) (cut []block) {
 	return append(cut, block{first: first, next: len(records), lastPos: math.MaxInt32})
 }
 
+func joinBlocks(blocks [][]vcf.Record) []vcf.Record {
+	if len(blocks) == 1 {
+		return blocks[0]
+	}
+	records, end := slices.Concat(blocks...), 0
+	for _, b := range blocks {
+		end += len(b)
+		interleaveSpill(records[:end], end-len(b))
+	}
+	return records
+}
+
 // interleaveSpill restores the order where the block that starts at first overlaps
 // the one before. As in "bcftools concat -a", a record follows its twin.
 func interleaveSpill(records []vcf.Record, first int) {

@@ -13,6 +13,7 @@ import (
 	"github.com/truthscore/truthscore/internal/compare/edit"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // batchGap is how far after the last base of a batch the next one may start.
@@ -66,14 +67,20 @@ type call struct {
 // Query returns the rewritten records of one contig of a query, in order. A
 // record that hap.py would fail on gives a [vcf.RecordError].
 func (c Contig) Query(ctx context.Context, records []vcf.Record) ([]vcf.Record, Omissions, error) {
-	p := pipeline{Contig: c, out: make([]vcf.Record, 0, len(records)+len(records)/16)}
-	for _, b := range blocks(records) {
-		if err := p.runBlock(ctx, records, b); err != nil {
-			return nil, Omissions{}, err
-		}
+	cut := blocks(records)
+	written, omitted := make([][]vcf.Record, len(cut)), make([]Omissions, len(cut))
+	err := parallel.Each(len(cut), func(i int) (err error) {
+		written[i], omitted[i], err = c.rewriteBlock(ctx, records, cut[i])
+		return err
+	})
+	if err != nil {
+		return nil, Omissions{}, err
 	}
-	p.omissions.WrongRef = p.wrongRefs + c.CountWrongRefs(records[p.checked:])
-	return p.out, p.omissions, nil
+	var total Omissions
+	for _, o := range omitted {
+		total = Omissions{total.Polyploid + o.Polyploid, total.Symbolic + o.Symbolic, total.Unaligned + o.Unaligned, total.WrongRef + o.WrongRef}
+	}
+	return joinBlocks(written), total, nil
 }
 
 // pipeline holds the buffers that the stages reuse, and what carries over from
@@ -88,51 +95,46 @@ type pipeline struct {
 	// barrier is the last base of the calls so far, which no later call shifts past.
 	barrier   int32
 	omissions Omissions
-	// checked records have had their REF checked, and wrongRefs failed.
-	checked, wrongRefs int
-	out                []vcf.Record
+	out       []vcf.Record
 }
 
-// checkAhead checks REFs a stretch ahead of the stages. Its tight loop waits for many
-// cache misses at once, and leaves the stages none.
-func (p *pipeline) checkAhead(ctx context.Context, records []vcf.Record, next int) error {
+// rewriteBlock rewrites records from the block's first until one lands past its end.
+// It counts omissions among the block's own records only.
+func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block) ([]vcf.Record, Omissions, error) {
+	// REFs are checked a stretch ahead of the stages. That tight loop waits for many
+	// cache misses at once, and leaves the stages none.
 	const stretch = 128
-	if next < p.checked {
-		return nil
+	p := pipeline{Contig: c, out: make([]vcf.Record, 0, (b.next-b.first)*17/16+4)}
+	var own Omissions
+	checked, wrongRefs := b.first, 0
+	for next, open := b.first, true; open && next < len(records); {
+		if next >= checked {
+			if err := ctx.Err(); err != nil {
+				return nil, own, err
+			}
+			end := min(next+stretch, b.next)
+			wrongRefs, checked = wrongRefs+c.CountWrongRefs(records[checked:end]), end
+		}
+		read, err := p.readBatch(records[next:], b.next-next)
+		if err == nil {
+			open, err = p.rewriteBatch(b.lastPos)
+		}
+		if err != nil {
+			return nil, own, err
+		}
+		if next += read; next <= b.next {
+			own = p.omissions
+		}
 	}
-	end := min(len(records), next+stretch)
-	p.wrongRefs, p.checked = p.wrongRefs+p.CountWrongRefs(records[p.checked:end]), end
-	return ctx.Err()
+	own.WrongRef = wrongRefs + c.CountWrongRefs(records[checked:b.next])
+	return p.out, own, nil
 }
 
-// runBlock rewrites records from the block's first until one lands past its end.
-func (p *pipeline) runBlock(ctx context.Context, records []vcf.Record, b block) error {
-	p.barrier = 0
-	first := len(p.out)
-	counted := p.omissions
-	for next, open := b.first, true; open && next < len(records); {
-		if err := p.checkAhead(ctx, records, next); err != nil {
-			return err
-		}
-		own := next < b.next
-		read, err := p.readBatch(records[next:], b.next-next)
-		if err != nil {
-			return err
-		}
-		next += read
-		p.sortSplitCalls()
-		p.decompose()
-		p.shiftLeft()
-		p.mergeHets()
-		p.anchor()
-		if open, err = p.write(first, b.lastPos); err != nil {
-			return err
-		}
-		if own {
-			counted = p.omissions
-		}
-	}
-	p.omissions = counted // the next block counts its own records
-	interleaveSpill(p.out, first)
-	return nil
+func (p *pipeline) rewriteBatch(lastPos int32) (open bool, err error) {
+	p.sortSplitCalls()
+	p.decompose()
+	p.shiftLeft()
+	p.mergeHets()
+	p.anchor()
+	return p.write(lastPos)
 }

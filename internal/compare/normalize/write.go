@@ -7,9 +7,9 @@ import (
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
 
-// write appends the batch to the block whose output starts at first, and reports
-// whether every record was within the block's lastPos.
-func (p *pipeline) write(first int, lastPos int32) (open bool, err error) {
+// write appends the batch to the output, and reports whether every record was within
+// the block's lastPos.
+func (p *pipeline) write(lastPos int32) (open bool, err error) {
 	for i := range p.batch {
 		c := &p.batch[i]
 		if c.alts == 0 && !c.failed {
@@ -18,7 +18,7 @@ func (p *pipeline) write(first int, lastPos int32) (open bool, err error) {
 		if c.pos > lastPos {
 			return false, nil
 		}
-		if last := len(p.out) - 1; last >= first && c.pos < p.out[last].Pos {
+		if last := len(p.out) - 1; last >= 0 && c.pos < p.out[last].Pos {
 			return false, c.source.Errorf("the call shifts left past the record of line %d, which has an unreadable ALT; hap.py fails on this", p.out[last].Line)
 		}
 		r, err := p.spell(c)
