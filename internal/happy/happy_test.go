@@ -22,6 +22,12 @@ import (
 	"github.com/truthscore/truthscore/internal/sandbox"
 )
 
+func TestMain(m *testing.M) {
+	// Should the stand-in not be found, a real client must reach no real engine.
+	_, _ = os.Setenv("DOCKER_HOST", "unix:///nonexistent/docker.sock"), os.Unsetenv("DOCKER_CONTEXT")
+	os.Exit(m.Run())
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

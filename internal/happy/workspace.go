@@ -1,6 +1,7 @@
 package happy
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -51,7 +52,7 @@ func (w *workspace) jobs() string       { return filepath.Join(w.dir, "jobs") }
 func (w *workspace) references() string { return filepath.Join(w.dir, "references") }
 
 func (w *workspace) makeFolders() error {
-	return errors.Join(os.MkdirAll(w.jobs(), 0o700), os.MkdirAll(w.references(), 0o700), unix.Access(w.jobs(), unix.W_OK))
+	return cmp.Or(os.MkdirAll(w.jobs(), 0o700), os.MkdirAll(w.references(), 0o700), unix.Access(w.jobs(), unix.W_OK))
 }
 
 func (w *workspace) close() error {

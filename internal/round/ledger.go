@@ -144,7 +144,7 @@ func (l *ledger) read(ctx context.Context, id string) (record, error) {
 		if _, absent := os.Lstat(l.path(id)); absent == nil {
 			l.log.WarnContext(ctx, "cannot read the stored round", "round", id, "error", err)
 		}
-		return record{}, nil //nolint:nilerr // See above.
+		return record{}, nil
 	}
 	var stored storedRound
 	err = json.Unmarshal(text, &stored)
@@ -153,7 +153,7 @@ func (l *ledger) read(ctx context.Context, id string) (record, error) {
 		return record{}, fault.New(fault.RoundConflict, "round %q was stored by a later release of truthscore; upgrade this one", id)
 	case err != nil || stored.Format != storedFormat || !released(stored.Version):
 		l.log.WarnContext(ctx, "the stored round is damaged and will be replaced", "round", id, "file", l.path(id))
-		return record{}, nil
+		return record{}, nil //nolint:nilerr // See above.
 	}
 	return stored.record, nil
 }

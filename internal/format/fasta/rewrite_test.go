@@ -1,6 +1,8 @@
 package fasta_test
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,4 +27,29 @@ func TestRewriteWrapsEvenlyAndIndexes(t *testing.T) {
 	if want := "one\t122\t5\t60\t61\ntwo\t60\t135\t60\t61\nthree\t2\t203\t2\t3\n"; index.String() != want {
 		t.Errorf("indexed %q", &index)
 	}
+}
+
+func FuzzRewriteKeepsEveryBase(f *testing.F) {
+	f.Add(">one x\r\nACGT\r\nac\r\n>two\n" + strings.Repeat("N", 130))
+	f.Fuzz(func(t *testing.T, saved string) {
+		all := func(string) bool { return true }
+		before, err := fasta.Open("saved", []byte(saved), nil, all)
+		if err != nil {
+			return
+		}
+		var out, index bytes.Buffer
+		file, _ := text.FromBytes("saved", []byte(saved))
+		if err := fasta.Rewrite(file, &out, &index); err != nil {
+			t.Fatal(err)
+		}
+		after, err := fasta.Open("rewritten", out.Bytes(), index.Bytes(), all)
+		if err != nil || !slices.Equal(before.Names, after.Names) {
+			t.Fatalf("wrote %q: %v", &out, err)
+		}
+		for name, seq := range before.Sequences {
+			if got := after.Sequences[name]; got.Slice(0, got.Len()) != seq.Slice(0, seq.Len()) {
+				t.Errorf("%q changed in %q", name, &out)
+			}
+		}
+	})
 }
