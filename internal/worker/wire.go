@@ -141,7 +141,7 @@ func sendJob(conn *net.UnixConn, t task) error {
 	}
 	for batch := range slices.Chunk(descriptors, descriptorsPerMessage) {
 		_, _, err := conn.WriteMsgUnix([]byte{0}, syscall.UnixRights(batch...), nil)
-		if errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) {
+		if errors.Is(err, syscall.EPIPE) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, net.ErrClosed) {
 			return fmt.Errorf("%w: %w", errHungUp, err)
 		} else if err != nil {
 			return fmt.Errorf("send files: %w", err)

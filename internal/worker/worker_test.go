@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -285,6 +286,26 @@ func TestADeathWhileIdleCostsNoJob(t *testing.T) {
 			t.Fatal(err)
 		}
 		awaitExit(t, pid)
+	}
+}
+
+func TestADeathDuringDeliveryIsNeverInternal(t *testing.T) {
+	pool := newPool(t, worker.Config{Size: 1})
+	handle := must(os.Open(os.DevNull))
+	defer handle.Close()
+	call := worker.Call[none, none]{Files: slices.Repeat([]input.File{{Handle: handle}}, 1000)}
+	for i := range 40 {
+		victim := must(os.FindProcess(ask(t, pool, "").PID))
+		var killer sync.WaitGroup
+		killer.Go(func() {
+			time.Sleep(time.Duration(i) * 20 * time.Microsecond)
+			_ = victim.Kill()
+		})
+		if _, err := identify.Run(t.Context(), pool, call); err != nil && fault.ReasonOf(err) != fault.WorkerDied {
+			t.Error(err)
+		}
+		killer.Wait()
+		awaitExit(t, victim.Pid)
 	}
 }
 
