@@ -28,17 +28,37 @@ const (
 	exitUsage  = 2
 )
 
-// commands is the root of the command line. Each command has a method
-// Run(context.Context, *app) error.
-type commands struct {
+// root holds the flags that come before a command.
+type root struct {
 	Version kong.VersionFlag `env:"-" help:"Print the version and exit."`
+}
 
-	Demo        demoCommand        `cmd:"" help:"Score a small built-in round and table."`
-	VCF         vcfCommand         `cmd:"" name:"vcf" help:"Score variant callsets against a truth set."`
-	Annotations annotationsCommand `cmd:"" help:"Score taxonomic annotators against each read's true taxid."`
-	Compare     compareCommand     `cmd:"" help:"Compare two VCFs, with hap.py's command line and output files."`
-	Round       roundCommand       `cmd:"" help:"Tell which scoring version a round uses."`
-	Serve       serveCommand       `cmd:"" help:"Run the gRPC service."`
+// command is one of the program's commands. Its flags have a method
+// Run(context.Context, *app) error.
+type command struct {
+	name, help string
+	flags      any
+}
+
+func allCommands() []command {
+	return []command{
+		{"demo", "Score a small built-in round and table.", &demoCommand{}},
+		{"vcf", "Score variant callsets against a truth set.", &vcfCommand{}},
+		{"annotations", "Score taxonomic annotators against each read's true taxid.", &annotationsCommand{}},
+		{"compare", "Compare two VCFs, with hap.py's command line and output files.", &compareCommand{}},
+		{"round", "Tell which scoring version a round uses.", &roundCommand{}},
+		{"serve", "Run the gRPC service.", &serveCommand{}},
+	}
+}
+
+// commandsFor returns the command that args name, or else all. Building a parser for
+// all of them would take a tenth of the time in which a callset is scored.
+func commandsFor(args []string) []command {
+	commands := allCommands()
+	if i := slices.IndexFunc(commands, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
+		return commands[i : i+1]
+	}
+	return commands
 }
 
 // errReported makes a command exit with 1 when it has already said why.
@@ -78,7 +98,7 @@ func Main() {
 // Run runs one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	answered := false // by --help or --version
-	parser := newParser(&commands{}, kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
+	parser := newParser(commandsFor(args), kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
 	parsed, err := parser.Parse(args)
 	if answered {
 		return exitOK
@@ -93,8 +113,11 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return report(ctx, stderr, err)
 }
 
-func newParser(into *commands, options ...kong.Option) *kong.Kong {
-	return kong.Must(into, append(options,
+func newParser(commands []command, options ...kong.Option) *kong.Kong {
+	for _, c := range commands {
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.flags))
+	}
+	return kong.Must(&root{}, append(options,
 		kong.Name("truthscore"),
 		kong.Description("Score bioinformatics results against known truth."),
 		kong.DefaultEnvars("TRUTHSCORE"),

@@ -73,7 +73,7 @@ func TestALocalRunLeavesNoState(t *testing.T) {
 }
 
 func TestEveryFlagHasAVariable(t *testing.T) {
-	for _, command := range newParser(&commands{}).Model.Children {
+	for _, command := range newParser(allCommands()).Model.Children {
 		for _, flag := range command.Flags {
 			// Flags that stand in for hap.py's and SamovaR's own have none, as there.
 			borrowed := flag.Tag.Get("env") == "-" && (command.Name == "compare" || command.Name == "annotations")
@@ -87,9 +87,9 @@ func TestEveryFlagHasAVariable(t *testing.T) {
 func TestStrictModeIsReadAsMinosReadsIt(t *testing.T) {
 	for value, want := range map[string]minosSwitch{"1": true, " Yes ": true, "ON": true, "true": true, "": false, "0": false, "strict": false} {
 		t.Setenv("MINOS_OVERCALL_STRICT", value)
-		var parsed commands
-		if _, err := newParser(&parsed).Parse([]string{"serve"}); err != nil || parsed.Serve.OvercallStrict != want {
-			t.Errorf("%q: got %v, %v", value, parsed.Serve.OvercallStrict, err)
+		var parsed serveCommand
+		if _, err := newParser([]command{{name: "serve", flags: &parsed}}).Parse([]string{"serve"}); err != nil || parsed.OvercallStrict != want {
+			t.Errorf("%q: got %v, %v", value, parsed.OvercallStrict, err)
 		}
 	}
 }

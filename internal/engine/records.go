@@ -26,7 +26,9 @@ func encodeRecords(contig annotated.Contig, targets *minos.Targets, wants Wants)
 	cursor := targets.On(contig.Name)
 	for i := range contig.Lines {
 		l := &contig.Lines[i]
-		if !wants.AllRecords && l.Truth.Decision != annotated.FN && l.Query.Decision != annotated.FP {
+		// Without targets, v1 reads the summary's PASS rows, where a filtered match is a miss.
+		filteredMatch := targets == nil && l.Truth.Decision == annotated.TP && l.Filter != ""
+		if !wants.AllRecords && l.Truth.Decision != annotated.FN && l.Query.Decision != annotated.FP && !filteredMatch {
 			continue
 		}
 		record := &pb.Record{
