@@ -26,12 +26,12 @@ type piece struct {
 type pieceSource struct {
 	file *File
 
-	mu       sync.Mutex
-	stream   io.Reader
-	blocks   *bufio.Reader
-	dealt    int
-	inflated int64
-	ended    bool
+	mu             sync.Mutex
+	stream         io.Reader
+	blocks         *bufio.Reader
+	dealt          int
+	read, inflated int64
+	ended          bool
 }
 
 func (f *File) pieces() *pieceSource {
@@ -102,7 +102,7 @@ func (s *pieceSource) readBlocks(p *piece) error {
 		if _, err := io.ReadFull(s.blocks, block); err != nil {
 			return s.file.damaged(err)
 		}
-		s.inflated += int64(bgzf.InflatedSize(block))
+		s.read, s.inflated = s.read+int64(size), s.inflated+int64(bgzf.InflatedSize(block))
 	}
-	return s.file.checkExpansion(s.inflated)
+	return s.file.checkExpansion(s.read, s.inflated)
 }

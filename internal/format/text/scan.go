@@ -11,6 +11,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// ErrLongLine is Scan's error when the line after those committed is longer than
+// MaxLine. The caller knows its number, for [File.LongLine].
+var ErrLongLine = errors.New("a line is too long")
+
 // Scan parses a file on all cores. It cuts the text into runs of whole lines,
 // has each parsed by one of the parsers that newParser makes, and gives the
 // results to commit, one at a time and in the file's order.
@@ -19,7 +23,7 @@ import (
 // "\n", unless it is the file's last and was saved without.
 func Scan[T any](ctx context.Context, f *File, newParser func() func(lines []byte) T, commit func(T) error) error {
 	pieces := f.pieces()
-	order := &sequencer[T]{file: f, parse: newParser(), commit: commit, waiting: map[int]parsed[T]{}}
+	order := &sequencer[T]{parse: newParser(), commit: commit, waiting: map[int]parsed[T]{}}
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), 1+int(f.size/(16<<10))) {
 		group.Go(func() error {
@@ -68,7 +72,6 @@ func parsePiece[T any](text []byte, parse func([]byte) T) parsed[T] {
 // sequencer puts parsed pieces back in order and joins the lines between them.
 // Errors take their turn too, so the first in the file is the one reported.
 type sequencer[T any] struct {
-	file   *File
 	parse  func([]byte) T
 	commit func(T) error
 
@@ -109,7 +112,7 @@ func (s *sequencer[T]) take(p parsed[T]) error {
 		}
 	}
 	if s.openLine = append(s.openLine, p.tail...); len(s.openLine) > MaxLine {
-		return s.file.lineTooLong()
+		return ErrLongLine
 	}
 	return nil
 }

@@ -25,6 +25,9 @@ const (
 	// small, repetitive ones. Real files stay below 60; a bomb reaches 1000.
 	MaxExpansion       = 200
 	expansionAllowance = 64 << 20
+	// leadAllowance is how far any first part of a file may run ahead of that ratio,
+	// as a masked chromosome does. It has a large bomb refused as quickly as a small one.
+	leadAllowance = 512 << 20
 )
 
 type packing int
@@ -110,36 +113,38 @@ func (f *File) Reader() io.Reader {
 func (f *File) EachLine(visit func(number int, line []byte) bool) error {
 	lines := bufio.NewScanner(f.Reader())
 	lines.Buffer(nil, MaxLine)
-	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
+	number := 1
+	for ; lines.Scan() && lines.Err() == nil; number++ {
 		if !visit(number, lines.Bytes()) {
 			return nil
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return f.lineTooLong()
+		return f.LongLine(number)
 	}
 	return lines.Err()
 }
 
-func (f *File) raw() io.Reader { return io.NewSectionReader(f.data, 0, f.size) }
+func (f *File) raw() *io.SectionReader { return io.NewSectionReader(f.data, 0, f.size) }
 
 func (f *File) unpacked() io.Reader {
 	if f.packing == plain {
 		return f.raw()
 	}
-	return &gunzipper{file: f}
+	return &gunzipper{file: f, packed: f.raw()}
 }
 
 // gunzipper inflates a file as one stream, within the expansion limit.
 type gunzipper struct {
 	file     *File
+	packed   *io.SectionReader
 	gzip     *gzip.Reader
 	inflated int64
 }
 
 func (g *gunzipper) Read(p []byte) (n int, err error) {
 	if g.gzip == nil {
-		if g.gzip, err = gzip.NewReader(g.file.raw()); err != nil {
+		if g.gzip, err = gzip.NewReader(g.packed); err != nil {
 			return 0, g.file.damaged(err)
 		}
 	}
@@ -148,14 +153,15 @@ func (g *gunzipper) Read(p []byte) (n int, err error) {
 		return 0, g.file.damaged(err)
 	}
 	g.inflated += int64(n)
-	if limit := g.file.checkExpansion(g.inflated); limit != nil {
+	read, _ := g.packed.Seek(0, io.SeekCurrent) // only tells the offset
+	if limit := g.file.checkExpansion(read, g.inflated); limit != nil {
 		return 0, limit
 	}
 	return n, err
 }
 
-func (f *File) checkExpansion(inflated int64) error {
-	if inflated > expansionAllowance+MaxExpansion*f.size {
+func (f *File) checkExpansion(read, inflated int64) error {
+	if inflated > min(expansionAllowance+MaxExpansion*f.size, leadAllowance+MaxExpansion*read) {
 		return fault.New(fault.LimitExceeded, "%s unpacks to more than %d times its size", f.Name, MaxExpansion)
 	}
 	return nil
@@ -168,6 +174,7 @@ func (f *File) damaged(cause error) error {
 	return fault.New(fault.MalformedFile, "%s is damaged: its compressed data cannot be read", f.Name).Because(cause)
 }
 
-func (f *File) lineTooLong() error {
-	return fault.New(fault.LimitExceeded, "%s has a line longer than %d MiB", f.Name, MaxLine>>20)
+// LongLine returns the fault for a line that is longer than MaxLine.
+func (f *File) LongLine(number int) error {
+	return fault.New(fault.LimitExceeded, "%s line %d: the line is longer than %d MiB", f.Name, number, MaxLine>>20)
 }

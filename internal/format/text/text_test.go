@@ -93,7 +93,6 @@ func TestDamageAndExcessAreRefused(t *testing.T) {
 		{"flipped bit", flipped, fault.MalformedFile, "damaged"},
 		{"zstd", []byte("\x28\xb5\x2f\xfd...."), fault.MalformedFile, "zstd"},
 		{"gzip bomb", bytes.Repeat(gzipped(newlines), 1000), fault.LimitExceeded, "unpacks"},
-		{"endless line", bytes.Repeat([]byte{'x'}, text.MaxLine+1), fault.LimitExceeded, "line longer"},
 	} {
 		f, err := text.FromBytes("in.txt", c.content)
 		if err == nil {

@@ -3,6 +3,7 @@ package vcf
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -18,7 +19,11 @@ func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
 	}
 	c := collector{file: &File{Name: f.Name}, stretches: map[string]*gathered{}}
 	c.file.Oddities = Oddities{BOM: f.BOM, SeveralSamples: len(h.samples) > 1 && !options.SitesOnly}
-	if err := text.Scan(ctx, f, func() func([]byte) batch { return newParser(h, options).parse }, c.add); err != nil {
+	err = text.Scan(ctx, f, func() func([]byte) batch { return newParser(h, options).parse }, c.add)
+	if errors.Is(err, text.ErrLongLine) {
+		err = f.LongLine(c.lines + 1)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, contig := range c.file.Contigs {

@@ -135,6 +135,15 @@ func TestBadFilesAreRefusedWithPlaceAndCause(t *testing.T) {
 	}
 }
 
+func TestAnEndlessLineIsRefused(t *testing.T) {
+	for number, start := range map[int]string{2: "##fileformat=VCFv4.2\n##", 10: header + first} {
+		_, err := read(t, start+strings.Repeat("x", text.MaxLine+1), vcf.Options{})
+		if fault.ReasonOf(err) != fault.LimitExceeded || !strings.Contains(err.Error(), fmt.Sprintf("line %d:", number)) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func TestReadingAllocatesPerRunNotPerRecord(t *testing.T) {
 	const records = 20_000
 	content := header + strings.Repeat(first, records)
