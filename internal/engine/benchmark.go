@@ -37,7 +37,7 @@ func loadBenchmark(ctx context.Context, files []input.File, setup Setup) (*bench
 	b.ReferenceName = files[referenceFile].Name
 	err := b.loadTruthAndReference(ctx, files, setup)
 	if err == nil {
-		err = b.chooseConfident(files, setup.Region)
+		err = b.chooseConfident(files, setup)
 	}
 	if err == nil && files[mutationsFile].Handle != nil {
 		err = b.loadTargets(ctx, files[mutationsFile])
@@ -145,8 +145,8 @@ func (b *benchmark) dropContigsOutside(region *minos.Region) error {
 	}
 }
 
-func (b *benchmark) chooseConfident(files []input.File, region *minos.Region) error {
-	file := files[confidentFile]
+func (b *benchmark) chooseConfident(files []input.File, setup Setup) error {
+	file, region := files[confidentFile], setup.Region
 	b.confident = minos.ChooseConfident(region, b.Truth, files[mutationsFile].Handle != nil, file.Handle != nil)
 	if b.confident != minos.FromBED {
 		b.Confident = b.confident.Intervals(region, b.Truth, nil)
@@ -159,6 +159,10 @@ func (b *benchmark) chooseConfident(files []input.File, region *minos.Region) er
 	intervals, err := bed.Read(t)
 	if err != nil {
 		return err
+	}
+	// hap.py would then assess the truth's own bases, and so no false call elsewhere.
+	if len(intervals.Intervals) == 0 && !setup.Plain {
+		return fault.New(fault.MalformedFile, "%s has no intervals; did its export fail?", file.Name)
 	}
 	b.notes.Add(compare.Departure, compare.ConfidentInput, "irregular_line", intervals.Irregular)
 	b.Confident = b.confident.Intervals(region, b.Truth, intervals)
