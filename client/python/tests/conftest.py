@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.harness import ROOT, Proxy, Server, lacking
+from tests.harness import DEMO, ROOT, Proxy, Server, lacking
 from truthscore import Client, Settings
 
 
@@ -64,7 +64,7 @@ def client(proxy):
 @pytest.fixture
 def demo(tmp_path):
     """A copy of the demo's files that may be written beside."""
-    return shutil.copytree(ROOT / "demo", tmp_path / "demo")
+    return shutil.copytree(DEMO, tmp_path / "demo")
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ import pytest
 from truthscore import Result
 
 ROOT = Path(__file__).parents[3]
-EXAMPLE = ROOT / "internal/annotation/example"
+DEMO = ROOT / "demo"
 
 
 def lacking(name):

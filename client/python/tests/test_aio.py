@@ -3,12 +3,12 @@ import threading
 
 import pytest
 
-from tests.harness import EXAMPLE, break_after, free_address
+from tests.harness import DEMO, break_after, free_address
 from truthscore import AsyncClient, Error, Settings
 
 
 def test_every_rpc_equals_the_blocking_clients(client, proxy, demo, round_):
-    query, table = demo / "hasty.vcf.gz", (EXAMPLE / "reads.csv").read_bytes()
+    query, table = demo / "hasty.vcf.gz", (DEMO / "reads.csv").read_bytes()
 
     async def collect(events):
         return [event async for event in events]

@@ -6,7 +6,7 @@ import threading
 import grpc
 import pytest
 
-from tests.harness import EXAMPLE, command_line, module, results
+from tests.harness import DEMO, command_line, module, results
 from truthscore import Client, Error, Settings
 from truthscore.v1.files_pb2 import File
 from truthscore.v1.round_pb2 import SCORING_VERSION_V2, VERSION_SOURCE_REQUEST
@@ -87,27 +87,31 @@ def test_resolve_round(client):
     client.resolve_round("round-1", "v2")
     held = client.resolve_round("round-1")
     assert (held.version, held.source) == (SCORING_VERSION_V2, VERSION_SOURCE_REQUEST)
+    first, *_ = client.score_annotations(
+        DEMO / "reads.csv", rank="none", round_id="round-2", scoring_version="v2"
+    )
+    assert first.round.version == SCORING_VERSION_V2
 
 
 @pytest.fixture
 def expected(binary, tmp_path):
-    arguments = "annotations", "--taxdump", EXAMPLE / "taxdump", EXAMPLE / "reads.csv"
+    arguments = "annotations", "--taxdump", DEMO / "taxdump", DEMO / "reads.csv"
     scores = command_line(binary, tmp_path / "state", *arguments)["quality_scores"]
     return {row["annotator"]: row["accuracy"] for row in scores}
 
 
 @pytest.mark.parametrize("taxdump", ["taxdump", "taxdump/nodes.dmp"])
 def test_annotations_from_a_path(client, expected, taxdump):
-    events = client.score_annotations(EXAMPLE / "reads.csv", taxdump=EXAMPLE / taxdump)
+    events = client.score_annotations(DEMO / "reads.csv", taxdump=DEMO / taxdump)
     assert accuracies(events) == expected
 
 
 def test_annotations_from_a_folder(client, expected, tmp_path):
     (folder := tmp_path / "tables").mkdir()
-    shutil.copy(EXAMPLE / "reads.csv", folder / "sample.CSV")
+    shutil.copy(DEMO / "reads.csv", folder / "sample.CSV")
     for name in "._sample.csv", "quality_scores.csv", "slurm-1.out", "notes.txt":
         (folder / name).write_text("not a table")
-    shutil.make_archive(str(folder / "taxdump"), "gztar", EXAMPLE / "taxdump")
+    shutil.make_archive(str(folder / "taxdump"), "gztar", DEMO / "taxdump")
     assert accuracies(client.score_annotations(folder, taxdump=folder)) == expected
 
 
@@ -120,12 +124,12 @@ def test_a_folder_with_nothing_to_score_is_named(client, tmp_path):
     with pytest.raises(FileNotFoundError, match="holds no table"):
         client.score_annotations(tmp_path)
     with pytest.raises(FileNotFoundError, match=r"neither nodes\.dmp"):
-        client.score_annotations(EXAMPLE / "reads.csv", taxdump=tmp_path)
+        client.score_annotations(DEMO / "reads.csv", taxdump=tmp_path)
 
 
 def test_annotations_from_a_data_frame(client, expected):
-    frame = module("pandas").read_csv(EXAMPLE / "reads.csv")
+    frame = module("pandas").read_csv(DEMO / "reads.csv")
     # One empty cell makes pandas hold a whole column of taxids as floats.
     floats = frame.astype({"true": float, "taxID_kaiju_1": float})
     for table in frame, floats:
-        assert accuracies(client.score_annotations(table, taxdump=EXAMPLE / "taxdump")) == expected
+        assert accuracies(client.score_annotations(table, taxdump=DEMO / "taxdump")) == expected

@@ -32,7 +32,7 @@ def test_grpcurl_examples(serve):
 
     careful, hasty = each("result")
     assert careful["score"] > hasty["score"] > 0
-    assert [summary["rank"] for summary in each("summary")] == ["none", "genus"]
+    assert [summary["rank"] for summary in each("summary")] == ["genus", "none"]
     assert all(scores["accuracy"] > 0 for scores in each("scores"))
     assert each("round")[-1]["roundId"]
 

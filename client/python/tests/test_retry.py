@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
-from tests.harness import EXAMPLE, Proxy, break_after, free_address, results
+from tests.harness import DEMO, Proxy, break_after, free_address, results
 from truthscore import Client, Error, Settings, _relay
 from truthscore._call import RetryPolicy
 from truthscore.v1.round_pb2 import SCORING_VERSION_V2
@@ -30,7 +30,7 @@ def test_a_broken_stream_resumes_with_no_event_lost_or_repeated(client, proxy, s
 
 def test_a_broken_stream_of_annotations_resumes(client, proxy):
     def scores():
-        events = client.score_annotations(EXAMPLE / "reads.csv", rank="none")
+        events = client.score_annotations(DEMO / "reads.csv", rank="none")
         return [event for event in events if not event.HasField("progress")]
 
     whole = scores()

@@ -4,7 +4,7 @@ import sys
 
 from tests.harness import ROOT, lacking
 from truthscore import Client
-from truthscore.v1 import service_pb2, vcf_pb2
+from truthscore.v1 import annotations_pb2, service_pb2, vcf_pb2
 
 PACKAGE = ROOT / "client/python"
 
@@ -15,6 +15,10 @@ def generated(folder):
         for file in folder.rglob("*_pb2.py*")
         if file.suffix != ".pyc"
     }
+
+
+def unreachable(request, method):
+    return set(request.DESCRIPTOR.fields_by_name) - set(inspect.signature(method).parameters)
 
 
 def test_stubs_match_the_proto_files(tmp_path):
@@ -28,8 +32,11 @@ def test_the_client_covers_the_api():
     methods = {name.replace("_", "") for name in vars(Client)}
     for rpc in service_pb2.DESCRIPTOR.services_by_name["ScoringService"].methods:
         assert rpc.name.lower() in methods
-    arguments = set(inspect.signature(Client.score_vcf).parameters) - {"self"}
-    assert arguments == set(vcf_pb2.ScoreVCFRequest.DESCRIPTOR.fields_by_name)
+    assert unreachable(vcf_pb2.ScoreVCFRequest, Client.score_vcf) == set()
+    # Its table argument fills the inputs.
+    assert unreachable(annotations_pb2.ScoreAnnotationsRequest, Client.score_annotations) == {
+        "inputs"
+    }
 
 
 def test_importing_needs_no_pandas_and_claims_no_one_elses_proto_files():

@@ -111,6 +111,7 @@ class Client:
         rank: str | None = None,
         taxdump: Source | Sequence[Source] = (),
         round_id: str | None = None,
+        scoring_version: Version | None = None,
         scores_only: bool = False,
     ) -> Generator[ScoreAnnotationsResponse, None, None]:
         """Score taxonomic annotators, and yield each event of the stream.
@@ -120,7 +121,12 @@ class Client:
         """
         if isinstance(table, DataFrame):
             table = table.to_csv(index=False).encode()
-        request = ScoreAnnotationsRequest(rank=rank, round_id=round_id, scores_only=scores_only)
+        request = ScoreAnnotationsRequest(
+            rank=rank,
+            round_id=round_id,
+            scoring_version=_enum("SCORING_VERSION", scoring_version),
+            scores_only=scores_only,
+        )
         files = [(source, request.inputs.add()) for source in _listed(table, annotation_files)]
         files += [(source, request.taxdump.add()) for source in _listed(taxdump, taxdump_files)]
         return self._stream("ScoreAnnotations", request, files, ScoreAnnotationsResponse)

@@ -138,20 +138,22 @@ class ReadProgress(_message.Message):
     def __init__(self, bytes_done: _Optional[int] = ..., bytes_total: _Optional[int] = ...) -> None: ...
 
 class ScoreAnnotationsRequest(_message.Message):
-    __slots__ = ["inputs", "rank", "round_id", "scores_only", "table", "taxdump"]
+    __slots__ = ["inputs", "rank", "round_id", "scores_only", "scoring_version", "table", "taxdump"]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     RANK_FIELD_NUMBER: _ClassVar[int]
     ROUND_ID_FIELD_NUMBER: _ClassVar[int]
     SCORES_ONLY_FIELD_NUMBER: _ClassVar[int]
+    SCORING_VERSION_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
     TAXDUMP_FIELD_NUMBER: _ClassVar[int]
     inputs: _containers.RepeatedCompositeFieldContainer[_files_pb2.File]
     rank: str
     round_id: str
     scores_only: bool
+    scoring_version: _round_pb2.ScoringVersion
     table: str
     taxdump: _containers.RepeatedCompositeFieldContainer[_files_pb2.File]
-    def __init__(self, inputs: _Optional[_Iterable[_Union[_files_pb2.File, _Mapping]]] = ..., table: _Optional[str] = ..., rank: _Optional[str] = ..., taxdump: _Optional[_Iterable[_Union[_files_pb2.File, _Mapping]]] = ..., round_id: _Optional[str] = ..., scores_only: bool = ...) -> None: ...
+    def __init__(self, inputs: _Optional[_Iterable[_Union[_files_pb2.File, _Mapping]]] = ..., table: _Optional[str] = ..., rank: _Optional[str] = ..., taxdump: _Optional[_Iterable[_Union[_files_pb2.File, _Mapping]]] = ..., round_id: _Optional[str] = ..., scores_only: bool = ..., scoring_version: _Optional[_Union[_round_pb2.ScoringVersion, str]] = ...) -> None: ...
 
 class ScoreAnnotationsResponse(_message.Message):
     __slots__ = ["confusion", "progress", "purity", "round", "scores", "summary", "taxa"]
