@@ -82,9 +82,9 @@ func Rank(callsets []Callset) []Standing {
 	}
 	slices.SortStableFunc(scored, func(a, b Standing) int { return cmp.Compare(b.Result.GetScore(), a.Result.GetScore()) })
 	var levels []float64
-	for first, end := 0, 0; first < len(scored); first = end {
-		best := scored[first].Result.GetScore()
-		for end = first + 1; end < len(scored) && best-scored[end].Result.GetScore() <= tieTolerance; {
+	for first := 0; first < len(scored); {
+		best, end := scored[first].Result.GetScore(), first+1
+		for end < len(scored) && best-scored[end].Result.GetScore() <= tieTolerance {
 			end++
 		}
 		tie, rank := scored[first:end], strconv.Itoa(first+1)
@@ -95,7 +95,7 @@ func Rank(callsets []Callset) []Standing {
 		for i := range tie {
 			tie[i].Rank = rank
 		}
-		levels = append(levels, best)
+		levels, first = append(levels, best), end
 	}
 	decimals := decimalsToTellApart(levels)
 	for i := range scored {
