@@ -35,7 +35,11 @@ const (
 	maxTitleLines = 100
 )
 
-var errTooWide = fault.New(fault.LimitExceeded, "more than %d columns", MaxColumns)
+var (
+	errTooWide    = fault.New(fault.LimitExceeded, "more than %d columns", MaxColumns)
+	errLongHeader = fault.New(fault.LimitExceeded, "no header ends within the first %d KiB", blocks.HeadBytes>>10)
+	errNoHeader   = errors.New(`no header with a column "taxID_<tool>", between commas, tabs or semicolons`)
+)
 
 // Column is one column of a table.
 type Column struct {
@@ -76,26 +80,36 @@ func Open(name string, file io.Reader) (*Table, error) {
 		t.Empty = true
 		return t, nil
 	}
-	for line, start := 1, 0; line <= maxTitleLines; line++ {
-		if start == len(head) {
-			if text.AllInHead() {
-				break
-			}
-			return nil, fault.New(fault.LimitExceeded, "%s line %d: no header ends within the first %d KiB", name, line, blocks.HeadBytes>>10)
-		}
+	line, end, err := t.findHeader(head)
+	if err == nil {
+		text.Skip(end)
+		err = cmp.Or(t.checkColumns(), t.measureRows())
+	}
+	if err != nil {
+		return nil, fault.Locate(name, line, err)
+	}
+	return t, nil
+}
+
+// findHeader takes the first row with an annotator as the header, and returns its
+// line and its end. A sample of a folder may have no annotator, but "true" alone
+// counts only on the first line: further down it is more likely someone's data.
+func (t *Table) findHeader(head []byte) (line, end int, err error) {
+	start := 0
+	for line = 1; line <= maxTitleLines && start < len(head); line++ {
 		length, err := t.tryHeader(head[start:])
-		if length > 0 {
-			text.Skip(start + length)
-			if err = cmp.Or(t.checkColumns(), t.measureRows()); err == nil {
-				return t, nil
-			}
-		}
-		if err != nil {
-			return nil, fault.Locate(name, line, err)
+		if err != nil || length > 0 && slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Annotator != "" }) {
+			return line, start + length, err
 		}
 		start += bytes.IndexByte(head[start:], '\n') + 1
 	}
-	return nil, fault.At(name, 1, "no header with a column %q or %q, between commas, tabs or semicolons", TruthHeading, AnnotatorPrefix+"<tool>")
+	if start == len(head) && !t.text.AllInHead() {
+		return line, 0, errLongHeader
+	}
+	if end, err = t.tryHeader(head); end == 0 {
+		err = errNoHeader
+	}
+	return 1, end, err
 }
 
 // tryHeader takes the row that text starts with as the header, if a separator

@@ -88,7 +88,7 @@ var savedForms = map[string]string{
 	"on the header alone":   strings.Replace(clean, "\n", ",\n", 1),
 	"on the rows alone":     "seq,taxID_a_0,true\nr1,562,562,\nr2,,12345678,\nr3,9606,,\n",
 	"European Excel":        "sep=;\nseq;TAXID_a_0;TRUE\nr1;562,0;562\nr2;#N/A;12345678\nr3;9606;\n;;\n",
-	"titles and totals":     "Run 7, \"draft\n\n" + strings.Replace(clean, "r1", ",-,-\n# note\n \nr1", 1) + "Total,10168,12346240\n",
+	"titles and totals":     "paired,TRUE\nRun 7, \"draft\n\n" + strings.Replace(clean, "r1", ",-,-\n# note\n \nr1", 1) + "Total,10168,12346240\n",
 	"R with a blank corner": "\"\",\"seq\",\"taxID_a_0\",\"true\"\n\"1\",\"r1\",562,562\n\"2\",\"r2\",NA,12345678\n\"3\",\"r3\",9606,NA\n",
 	"R with no corner":      "seq\ttaxID_a_0\ttrue\n1\tr1\t562\t562\n2\tr2\t\t12345678\n3\tr3\t9606\t\n",
 	"quotes":                "seq,taxID_a_0,true\n\"r,\"\"1\"\"\n,,\", \"562\" ,562\r\n5\" r2,\"\",\"12345678\"\r\nr3,9606,\n",
@@ -108,6 +108,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 func TestRefusalsNameTheLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"r1,562,562\n":                            "line 1: no header",
+		"sample,paired\na,TRUE\nb,FALSE\n":        "line 1: no header",
 		"<html><body>Not found</body></html>\n":   "line 1: no header",
 		"taxID_a true\n1 1\n":                     "line 1: the header is one column",
 		"\ntrue,taxID_a,TRUE\n1,1,1\n":            `line 2: two columns are headed "TRUE"`,
