@@ -127,7 +127,7 @@ func TestCombineMatchesColumnsByName(t *testing.T) {
 		"s2.annotation.csv", ";seq;taxid_SAMOVAR;taxID_bracken_2_0;taxID_kaiju_1;TRUE;note\n1;r2;5;6;7;NA;a,b\n",
 		"s1.annotation.csv", "seq,taxID_kaiju_0,taxID_k_1,taxID_k_2,true\nr1,562.0,,E. coli (taxid 562),562.0\n",
 	}
-	const want = "seq,taxID_kaiju,taxID_k_1,taxID_k_2,true,sample,taxid_SAMOVAR,taxID_bracken_2_0,note\n" +
+	const want = "seq,taxID_kaiju,taxID_k_1,taxID_k_2,true,sample,taxID_SAMOVAR,taxID_bracken_2_0,note\n" +
 		"r1,562,0,E. coli (taxid 562),562,s1,0,0,\nr2,7,0,0,,s2,5,6,\"a,b\"\n"
 	text, err := combine(files...)
 	if text != want || err != nil {

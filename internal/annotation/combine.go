@@ -41,7 +41,7 @@ func combinedHeading(c table.Column) string {
 	case c.Annotator == "" || table.TrimNumber(c.Annotator) != c.Annotator:
 		return c.Heading
 	default:
-		return table.TrimNumber(c.Heading)
+		return table.AnnotatorPrefix + c.Annotator
 	}
 }
 

@@ -23,7 +23,7 @@ var minorRanks = []Rank{
 	"realm", "subkingdom", "superphylum", "subphylum", "superclass", "subclass", "infraclass", "cohort", "subcohort",
 	"superorder", "suborder", "infraorder", "parvorder", "superfamily", "subfamily", "tribe", "subtribe", "subgenus",
 	"section", "subsection", "series", "species group", "species subgroup", "subspecies", "varietas", "forma",
-	"forma specialis", "serogroup", "serotype", "biotype", "genotype", "isolate", "clade",
+	"serogroup", "serotype", "biotype", "genotype", "isolate", "clade",
 }
 
 // ParseRank resolves letter case and SamovaR's aliases. Empty means Genus.

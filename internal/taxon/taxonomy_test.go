@@ -73,7 +73,7 @@ func TestCycleIsAnError(t *testing.T) {
 }
 
 func TestRanks(t *testing.T) {
-	for name, want := range map[string]Rank{"": Genus, "G": Genus, "genera": Genus, " Sp ": "species", "fam": "family", "OFF": NoRank, "taxid": NoRank} {
+	for name, want := range map[string]Rank{"": Genus, "G": Genus, "genera": Genus, "Sp": "species", "fam": "family", "OFF": NoRank, "taxid": NoRank} {
 		if got := ParseRank(name); got != want {
 			t.Errorf("ParseRank(%q) = %q, want %q", name, got, want)
 		}

@@ -102,8 +102,9 @@ func (o Output) Length(c Call) []byte {
 	return leadingDigits(length)
 }
 
+// cutField is bytes.Cut for a tab, without its dispatch on the separator's length.
 func cutField(line []byte) (field, rest []byte, found bool) {
-	if tab := bytes.IndexByte(line, '\t'); tab >= 0 {
+	if tab := bytes.IndexByte(line, '\t'); tab >= 0 { //nolint:modernize // runs several times a read
 		return line[:tab], line[tab+1:], true
 	}
 	return line, nil, false

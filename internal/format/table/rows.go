@@ -19,12 +19,12 @@ func (t *Table) EachRow(ctx context.Context, yield func(fields [][]byte) error) 
 	}
 	var fields [][]byte
 	return t.text.Each(ctx, 1, t.sep.wholeRows, func(_ int, b blocks.Block) error {
-		for p, length := 0, 0; p < len(b.Data); p += length {
-			var err error
-			if fields, length, err = t.row(b.Data[p:], fields); err != nil {
+		for p := 0; p < len(b.Data); {
+			row, length, err := t.row(b.Data[p:], fields)
+			if err != nil {
 				return t.locate(b, p, err)
 			}
-			if len(fields) == 0 {
+			if fields, p = row, p+length; len(fields) == 0 {
 				continue
 			}
 			if err := yield(fields); err != nil {

@@ -110,7 +110,7 @@ func (d *Dump) readNames(ctx context.Context, name string, file io.Reader, worke
 				return fault.At(name, number, "expected a taxid, followed by |")
 			}
 			if ok && isScientific(rest) {
-				taxonName, _ := cutField(rest)
+				taxonName := firstField(rest)
 				p.add(id, taxonName[:min(len(taxonName), taxon.MaxLabelBytes)])
 			}
 		}

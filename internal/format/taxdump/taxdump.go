@@ -113,8 +113,7 @@ func readRecords(ctx context.Context, name string, file io.Reader, workers int, 
 			id, rest, ok := cutID(line)
 			other, rest, ok2 := cutID(rest)
 			if ok && ok2 {
-				rank, _ := cutField(rest)
-				records = append(records, record{number, id, other, rank})
+				records = append(records, record{number, id, other, firstField(rest)})
 			} else if !isBlank(line) {
 				return fault.At(name, number, "expected two taxids, each followed by |")
 			}
@@ -171,23 +170,20 @@ func isBlank(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 }
 
 func isSpace(c byte) bool { return c == '\t' || c == ' ' }
 
-// cutField returns a line's first field, trimmed, and the rest. NCBI puts a tab on
-// each side of the bar; some editors and taxonomy builders do not.
-func cutField(line []byte) (field, rest []byte) {
-	field = line
-	if bar := bytes.IndexByte(line, '|'); bar >= 0 {
-		field, rest = line[:bar], line[bar+1:]
-	}
+// firstField returns a line's first field, trimmed. NCBI puts a tab on each side of
+// the bar; some editors and taxonomy builders do not.
+func firstField(line []byte) []byte {
+	field, _, _ := bytes.Cut(line, []byte{'|'})
 	for len(field) > 0 && isSpace(field[0]) {
 		field = field[1:]
 	}
 	for len(field) > 0 && isSpace(field[len(field)-1]) {
 		field = field[:len(field)-1]
 	}
-	return field, rest
+	return field
 }
 
-// cutID is cutField for a number.
+// cutID returns a line's first field as a number, and the rest.
 func cutID(line []byte) (id uint64, rest []byte, ok bool) {
 	const maxDigits = 19 // any more could overflow
 	p := 0

@@ -135,47 +135,27 @@ func isFormula(cell string) bool {
 
 // WriteJSON writes one object, with the rows of the two tables and the summary.
 func (r *Result) WriteJSON(w io.Writer) error {
-	out := &jsonWriter{Writer: bufio.NewWriter(w)}
-	out.WriteString(`{"quality_scores":`)
-	out.sheet(r.scoresSheet())
-	out.WriteString(`,"purity_by_taxon":`)
-	out.sheet(r.puritySheet())
-	out.WriteString(`,"summary":`)
-	out.value(plain(r.Summary.ProtoReflect()))
-	out.WriteString("}\n")
-	if out.err != nil {
-		return out.err
-	}
-	return out.Flush()
+	return json.NewEncoder(w).Encode(struct {
+		Scores  sheet          `json:"quality_scores"`
+		Purity  sheet          `json:"purity_by_taxon"`
+		Summary map[string]any `json:"summary"`
+	}{r.scoresSheet(), r.puritySheet(), plain(r.Summary.ProtoReflect())})
 }
 
-// jsonWriter keeps keys in the order of the columns, which a map would not.
-type jsonWriter struct {
-	*bufio.Writer
-	err error
-}
-
-func (w *jsonWriter) value(v any) {
-	encoded, err := json.Marshal(v)
-	if err != nil {
-		w.err = err
-	}
-	w.Write(encoded)
-}
-
-func (w *jsonWriter) sheet(s sheet) {
-	w.WriteString("[")
-	separator := "{"
+// MarshalJSON makes each row an object, whose keys keep the order of the columns.
+func (s sheet) MarshalJSON() ([]byte, error) {
+	out, separator := []byte("["), "{"
 	for row := range s.rows {
 		for i, cell := range row {
-			w.WriteString(separator + `"` + s.columns[i] + `":`)
-			w.value(cell)
-			separator = ","
+			value, err := json.Marshal(cell)
+			if err != nil {
+				return nil, err
+			}
+			out, separator = fmt.Appendf(out, `%s"%s":%s`, separator, s.columns[i], value), ","
 		}
-		w.WriteString("}")
-		separator = ",{"
+		out, separator = append(out, '}'), ",{"
 	}
-	w.WriteString("]")
+	return append(out, ']'), nil
 }
 
 // plain returns a message with every field, and counts as numbers: protojson would
