@@ -53,7 +53,8 @@ func (r reply) unpack(err error) (*Outcome, error) {
 	return r.Outcome, nil
 }
 
-var nativeJob = worker.Define("compare", worker.GC{}, new(preparedRound).compare)
+// A genome keeps 800 MB alive, which the usual headroom would double.
+var nativeJob = worker.Define("compare", worker.GC{Percent: 35}, new(preparedRound).compare)
 
 // Name returns "native".
 func (Native) Name() string { return "native" }

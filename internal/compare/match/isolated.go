@@ -84,7 +84,9 @@ func (v *variant) winningAllele(goal Status) int32 {
 func (c *contig) showsBefore(e *change, inQuery bool, limit int32) bool {
 	const reach = 2 // a variant is due one base ahead, and is skipped to from one before that
 	if inQuery && e.start < e.end && e.bases != "" {
-		return e.end+reach < limit // trimmed against a true REF, so its first base differs
+		// It was trimmed against a true REF, so its first base differs. After a SNP all
+		// paths are back in sync at once, before a variant one base further is taken up.
+		return e.end+reach < limit || e.end == e.start+1 && len(e.bases) == 1 && e.end < limit
 	}
 	for i := int32(0); e.end+i+reach < limit; i++ {
 		var edited byte

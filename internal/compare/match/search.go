@@ -72,6 +72,7 @@ func (s *search) decide(side int, variant int32, status Status) {
 }
 
 func (s *search) run(ctx context.Context) error {
+	calm := 0 // steps since the last branch
 	for steps := 1; s.size > 0; steps++ {
 		id := s.takeLeast()
 		switch {
@@ -91,10 +92,16 @@ func (s *search) run(ctx context.Context) error {
 		switch p := &s.paths[id]; {
 		case s.isDue(p, querySide):
 			s.branch(id, querySide)
+			calm = 0
 		case s.isDue(p, truthSide):
 			s.branch(id, truthSide)
+			calm = 0
 		case s.step(p):
 			s.add(id)
+			// Trying after 2, 4, 8 and so on calm steps keeps the cost of failing small.
+			if calm++; calm >= 2 && calm&(calm-1) == 0 && !s.limits.noShortcut {
+				s.dropDoomed(s.limits.steps - steps)
+			}
 		default:
 			s.discard(id)
 		}
@@ -258,9 +265,9 @@ func (p *path) countIncluded(side int, v *variant, firstAllele int32) {
 	}
 }
 
-// step replays one more base, and reports whether the path stays open. While the
-// query's haplotypes are apart, only the one behind moves, on both sides.
-func (s *search) step(p *path) bool {
+// move replays one more base. While the query's haplotypes are apart, only the one
+// behind moves, on both sides.
+func (s *search) move(p *path) {
 	lead := p.haplotypes[0].pos - p.haplotypes[1].pos
 	if lead <= 0 {
 		s.stepHaplotype(p, 0)
@@ -270,7 +277,11 @@ func (s *search) step(p *path) bool {
 		s.stepHaplotype(p, 1)
 		s.stepHaplotype(p, 3)
 	}
-	if p.inSync() {
+}
+
+// step moves a path, and reports whether it stays open.
+func (s *search) step(p *path) bool {
+	if s.move(p); p.inSync() {
 		if p.cancelsOut() {
 			return false
 		}

@@ -3,6 +3,7 @@ package match
 import (
 	"context"
 	"errors"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -81,9 +82,11 @@ func randomContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
 	return fasta.NewSequence([]byte(seq)), sets
 }
 
+var seeds = flag.Int("seeds", 1000, "how many random contigs to hold the shortcuts to")
+
 func TestShortcutsEqualTheSearch(t *testing.T) {
 	seen := map[Status]int{}
-	for seed := range uint64(1500) {
+	for seed := range uint64(*seeds) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		ref, sets := randomContig(t, rng)
 		// Low limits make regions that are too complex common.

@@ -91,6 +91,9 @@ func (c *collector) addStretch(s stretch) {
 		g = &gathered{contig: &Contig{Name: s.contig}}
 		c.stretches[s.contig] = g
 		c.file.Contigs = append(c.file.Contigs, g.contig)
+		if c.current != nil && c.current.contig.Records == nil {
+			c.current.seal() // now, so that a genome is never in memory twice
+		}
 	case g != c.current || s.firstPos < g.contig.LastPos:
 		c.file.Oddities.Unsorted++
 	}
@@ -109,8 +112,10 @@ func (c *collector) addStretch(s stretch) {
 }
 
 func (g *gathered) seal() {
-	g.contig.Records, g.parts = slices.Concat(g.parts...), nil
-	Sort(g.contig.Records)
+	if len(g.parts) > 0 {
+		g.contig.Records, g.parts = slices.Concat(slices.Insert(g.parts, 0, g.contig.Records)...), nil
+		Sort(g.contig.Records)
+	}
 }
 
 // Sort puts records in order of position, and those at one position in the
