@@ -116,7 +116,7 @@ func (m *machine) serve(args ...string) *service {
 	m.t.Cleanup(func() {
 		s.kill()
 		if log := s.log(); strings.Contains(log, "DATA RACE") || m.t.Failed() {
-			m.t.Errorf("the server's log ends:\n%s", log[max(0, len(log)-4000):])
+			m.t.Errorf("the server's log, less its routine:\n%s", regexp.MustCompile(`.* level=INFO .*\n`).ReplaceAllString(log, ""))
 		}
 	})
 	listening := regexp.MustCompile(`msg=listening address=(\S+) .*metrics=(\S+)\n`)
