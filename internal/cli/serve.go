@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"os"
 	"time"
 
 	"github.com/truthscore/truthscore/internal/fault"
@@ -131,11 +130,11 @@ func (c *serveCommand) openStore(_ context.Context, a *app, cfg *server.Config) 
 		}
 	}
 	cfg.Log.Warn("keeping uploads in a temporary folder", "error", err)
-	dir, err := os.MkdirTemp("", "truthscore-files-")
+	temporary, remove, err := store.OpenTemporary(int64(c.StoreQuota))
 	if err != nil {
 		return err
 	}
-	a.onExit(func() { _ = os.RemoveAll(dir) })
-	cfg.Store, err = store.Open(dir, int64(c.StoreQuota))
-	return err
+	a.onExit(remove)
+	cfg.Store = temporary
+	return nil
 }

@@ -28,6 +28,9 @@ import (
 	"github.com/truthscore/truthscore/internal/localfile"
 )
 
+// layoutVersion names the subfolder that this layout lives in.
+const layoutVersion = "v1"
+
 // Store is a folder of uploads. It is safe for concurrent use.
 type Store struct {
 	files    string // whole files, named by digest
@@ -48,7 +51,7 @@ type Store struct {
 // Open opens or creates the store in dir, and clears what a crash left there.
 // The store will hold at most quota bytes.
 func Open(dir string, quota int64) (*Store, error) {
-	dir = filepath.Join(dir, "v1")
+	dir = filepath.Join(dir, layoutVersion)
 	s := &Store{
 		files:    filepath.Join(dir, "sha256"),
 		sketches: filepath.Join(dir, "sketches"),

@@ -152,7 +152,10 @@ func TestAFullQueueIsRefusedAndThenWaitedOut(t *testing.T) {
 
 func TestAStateFolderThatCannotBeWrittenDoesNotStopScoring(t *testing.T) {
 	m := newMachine(t)
-	s := m.serve("--state-dir=" + m.write("not a folder", nil))
+	state := "--state-dir=" + m.write("not a folder", nil)
+	m.serve(state).kill()
+	s := m.serve(state)
+	m.serve(state).stop() // clears up after the dead server, but not the live one
 	req := demoRequest(demoPath("careful.vcf.gz"))
 	req.RoundId, req.ScoringVersion = "round", pb.ScoringVersion_SCORING_VERSION_V2
 	if results, err := connect(t, s.address).Results(t.Context(), req); err != nil || results[0].GetScore() == 0 {
