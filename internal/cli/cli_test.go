@@ -25,6 +25,8 @@ func TestExitCodes(t *testing.T) {
 		"--version":                    {0, "truthscore "},
 		"round --help":                 {0, "--server"},
 		"round r --scoring-version V2": {0, "round r uses v2 (source: request)"},
+		"serve --help":                 {0, "--max-upload=32 GiB"},
+		"--help":                       {0, "annotations"},
 		"round r":                      {1, "nothing tells the version"},
 		"":                             {2, "--help"},
 		"round":                        {2, "<id>"},

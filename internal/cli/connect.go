@@ -24,8 +24,8 @@ type connectFlags struct {
 	ServerCA   string        `group:"remote" type:"path" placeholder:"FILE" help:"Trust these PEM certificates instead of the system's."`
 	ClientCert string        `group:"remote" type:"path" placeholder:"FILE" and:"client-cert" help:"Present this PEM certificate."`
 	ClientKey  string        `group:"remote" type:"path" placeholder:"FILE" and:"client-cert" help:"The key of --client-cert."`
-	Timeout    time.Duration `group:"remote" default:"${timeout}" help:"Give up on the whole call after this long."`
-	RetryFor   time.Duration `group:"remote" default:"${retry_for}" help:"Keep trying this long while no server is available."`
+	Timeout    time.Duration `group:"remote" help:"Give up on the whole call after this long."`
+	RetryFor   time.Duration `group:"remote" help:"Keep trying this long while no server is available."`
 }
 
 // connect returns a client of --server or, without one, of a service in this

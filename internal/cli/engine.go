@@ -15,8 +15,8 @@ type engineFlags struct {
 	Happy         string   `group:"local" placeholder:"PATH" help:"Run this hap.py, under bubblewrap."`
 	HappyImage    string   `group:"local" placeholder:"REF" help:"Run hap.py from this Docker image instead."`
 	HappyReadOnly []string `group:"local" sep:":" placeholder:"PATH" help:"Also show a local hap.py this file or folder. May be repeated."`
-	HappyMemory   byteSize `group:"local" default:"${happy_memory}" help:"How much memory one run of hap.py may use."`
-	HappyCache    byteSize `group:"local" default:"${happy_cache}" help:"Space for references prepared for hap.py."`
+	HappyMemory   byteSize `group:"local" help:"How much memory one run of hap.py may use."`
+	HappyCache    byteSize `group:"local" help:"Space for references prepared for hap.py."`
 }
 
 // startEngine returns the part that sets the engine. It follows the workers' part.

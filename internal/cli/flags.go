@@ -30,20 +30,31 @@ func flagGroups() []kong.Group {
 	}
 }
 
-// defaults lets struct tags name the defaults that other packages define.
-func defaults() kong.Vars {
-	return kong.Vars{
-		"queue":        strconv.Itoa(server.DefaultQueue),
-		"streams":      strconv.Itoa(server.DefaultStreams),
-		"stall":        server.DefaultStall.String(),
-		"upload":       humanize.IBytes(server.DefaultUploadBytes),
-		"job_timeout":  worker.DefaultTimeout.String(),
-		"job_memory":   humanize.IBytes(worker.DefaultMemory),
-		"happy_memory": humanize.IBytes(happy.DefaultMemory),
-		"happy_cache":  humanize.IBytes(happy.DefaultCacheSize),
-		"timeout":      client.DefaultTimeout.String(),
-		"retry_for":    client.DefaultRetryFor.String(),
+// defaults gives flags the defaults that other packages define. Kong's variables
+// could too, but it expands each of them anew for every flag, which slows the start.
+func defaults() kong.Option {
+	byFlag := map[string]string{
+		"queue":         strconv.Itoa(server.DefaultQueue),
+		"max-streams":   strconv.Itoa(server.DefaultStreams),
+		"stall-timeout": server.DefaultStall.String(),
+		"max-upload":    humanize.IBytes(server.DefaultUploadBytes),
+		"job-timeout":   worker.DefaultTimeout.String(),
+		"job-memory":    humanize.IBytes(worker.DefaultMemory),
+		"happy-memory":  humanize.IBytes(happy.DefaultMemory),
+		"happy-cache":   humanize.IBytes(happy.DefaultCacheSize),
+		"timeout":       client.DefaultTimeout.String(),
+		"retry-for":     client.DefaultRetryFor.String(),
 	}
+	return kong.PostBuild(func(parser *kong.Kong) error {
+		for _, command := range parser.Model.Children {
+			for _, flag := range command.Flags {
+				if value, ok := byFlag[flag.Name]; ok {
+					flag.Default, flag.HasDefault = value, true
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // byteSize is a flag such as "512MiB" or "2 GB".

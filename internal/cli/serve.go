@@ -27,11 +27,11 @@ type serveCommand struct {
 	Access accessFlags `embed:"" group:"access"`
 
 	Jobs         int           `group:"limits" placeholder:"N" help:"Scoring calls that run at once (default: one for each CPU)."`
-	Queue        int           `group:"limits" default:"${queue}" help:"Scoring calls that may wait."`
-	MaxStreams   int           `group:"limits" default:"${streams}" help:"Scoring calls and uploads that may be open."`
-	MaxUpload    byteSize      `group:"limits" default:"${upload}" help:"The largest upload."`
+	Queue        int           `group:"limits" help:"Scoring calls that may wait."`
+	MaxStreams   int           `group:"limits" help:"Scoring calls and uploads that may be open."`
+	MaxUpload    byteSize      `group:"limits" help:"The largest upload."`
 	StoreQuota   byteSize      `group:"limits" default:"64 GiB" help:"Space for uploads. The least recently used make room."`
-	StallTimeout time.Duration `group:"limits" default:"${stall}" help:"End a call whose client neither reads nor writes for this long."`
+	StallTimeout time.Duration `group:"limits" help:"End a call whose client neither reads nor writes for this long."`
 	DrainTimeout time.Duration `group:"limits" default:"1m" help:"On SIGTERM, let calls finish for this long."`
 
 	Observe observeFlags `embed:"" group:"telemetry"`

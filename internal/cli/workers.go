@@ -10,8 +10,8 @@ import (
 
 // workerFlags bound the processes that jobs run in.
 type workerFlags struct {
-	JobTimeout time.Duration `group:"local" default:"${job_timeout}" help:"How long one callset or table may take."`
-	JobMemory  byteSize      `group:"local" default:"${job_memory}" help:"How much memory a native worker may use."`
+	JobTimeout time.Duration `group:"local" help:"How long one callset or table may take."`
+	JobMemory  byteSize      `group:"local" help:"How much memory a native worker may use."`
 }
 
 // startWorkers is the part that a local command needs in order to score. Its
