@@ -55,16 +55,25 @@ func (f *accessFlags) permit(cfg *server.Config, flag, value string) (*net.TCPAd
 
 // readTokens returns the tokens in the file at path or, with no path, in
 // TRUTHSCORE_TOKEN. No flag takes a token, since any user can read a command line.
-func readTokens(path string) ([]string, error) {
-	if path == "" {
-		return strings.Fields(os.Getenv("TRUTHSCORE_TOKEN")), nil
+func readTokens(path string) (tokens []string, _ error) {
+	source, text := "TRUTHSCORE_TOKEN", os.Getenv("TRUTHSCORE_TOKEN")
+	if path != "" {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("token file: %w", err)
+		}
+		source, text = path, strings.TrimPrefix(string(content), "\uFEFF")
 	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("token file: %w", err)
+	for line := range strings.Lines(text) {
+		switch token := strings.TrimSpace(line); {
+		case token == "" || path != "" && token[0] == '#':
+		case strings.ContainsFunc(token, func(r rune) bool { return r < ' ' || r > '~' }):
+			return nil, fmt.Errorf("%s: a token must be printable ASCII", source)
+		default:
+			tokens = append(tokens, token)
+		}
 	}
-	tokens := strings.Fields(strings.TrimPrefix(string(content), "\uFEFF"))
-	if len(tokens) == 0 {
+	if path != "" && len(tokens) == 0 {
 		return nil, fmt.Errorf("token file %s is empty", path)
 	}
 	return tokens, nil

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,6 +115,22 @@ func TestOnlyLoopbackIsOpenByDefault(t *testing.T) {
 			if _, err := test.flags.permit(&test.cfg, "--listen", address); (err == nil) != (test.want || loopback) {
 				t.Errorf("%q with %s: got %v", address, name, err)
 			}
+		}
+	}
+}
+
+func TestATokenIsAWholeLine(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tokens")
+	for content, want := range map[string][]string{
+		"\uFEFF# rotated in May\r\n one \r\n\r\ntwo words": {"one", "two words"},
+		"# none yet\n":            nil,
+		"\xff\xfeo\x00n\x00e\x00": nil,
+	} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := readTokens(path); !slices.Equal(got, want) || (err != nil) != (want == nil) {
+			t.Errorf("%q: got %q, %v", content, got, err)
 		}
 	}
 }
