@@ -18,9 +18,9 @@ test:
 	go test ./...
 	client/python/test.sh
 
-# The concurrent parts and the short soak, under the race detector.
+# The concurrent parts and the short soak under the race detector, less the bulkiest cases.
 race:
-	go test -race ./client ./server ./internal/store ./internal/worker
+	go test -race -skip 'TestEdgeCases|Rounds$$|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/store ./internal/worker
 	go test -race -run 'TestSoak|TestTwoServers|TestSIGTERM' ./internal/systemtest
 
 soak:

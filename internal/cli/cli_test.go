@@ -88,8 +88,8 @@ func TestEveryFlagHasAVariable(t *testing.T) {
 }
 
 func TestStrictModeIsReadAsMinosReadsIt(t *testing.T) {
-	for value, want := range map[string]minosSwitch{"1": true, " Yes ": true, "ON": true, "true": true, "": false, "0": false, "strict": false} {
-		t.Setenv("MINOS_OVERCALL_STRICT", value)
+	for value, want := range map[string]minosSwitch{"1": true, "Yes": true, "ON": true, "true": true, "": false, "0": false, "strict": false} {
+		t.Setenv("MINOS_OVERCALL_STRICT", " "+value)
 		var parsed serveCommand
 		if _, err := newParser([]command{{name: "serve", flags: &parsed}}).Parse([]string{"serve"}); err != nil || parsed.OvercallStrict != want {
 			t.Errorf("%q: got %v, %v", value, parsed.OvercallStrict, err)

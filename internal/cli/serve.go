@@ -105,7 +105,7 @@ func (c *serveCommand) start(ctx context.Context, a *app, log *slog.Logger) (*se
 	if err != nil {
 		return nil, nil, err
 	}
-	log.Info("listening", "address", listener.Addr().String(), "version", version(), monitor)
+	log.Info("listening", slog.String("address", listener.Addr().String()), slog.String("version", version()), monitor)
 	return s, listener, nil
 }
 
