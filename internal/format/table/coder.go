@@ -72,12 +72,21 @@ func (c *Coder) Code(cell []byte) (taxon.Code, error) {
 	return code, err
 }
 
+// trimHeading also removes the byte-order mark of a table that was appended to another.
+func trimHeading(cell string) string { return strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")) }
+
+// isHeading reports whether a cell can only be a heading. "taxid_562" can be a label.
+func isHeading(cell string) bool {
+	text := trimHeading(cell)
+	return strings.EqualFold(text, TruthHeading) || strings.TrimLeft(annotatorIn(text), "0123456789") != ""
+}
+
 // lookUp refuses cells that would pass for a taxon but are a slip in the file.
 func (c *Coder) lookUp(cell string) (taxon.Code, error) {
-	text := strings.TrimSpace(cell)
-	if strings.EqualFold(text, TruthHeading) || strings.TrimLeft(annotatorIn(text), "0123456789") != "" {
+	if isHeading(cell) {
 		return 0, errHeading
 	}
+	text := strings.TrimSpace(cell)
 	// "562.000" is a whole number, as a program that prints floats writes it.
 	if strings.ContainsAny(text, ",. '\u00a0\u202f\u2019") && strings.TrimLeft(text, "0123456789") != ".000" && groupedDigits().MatchString(text) {
 		return 0, fmt.Errorf("%q looks like a taxid with thousands separators; save the column as plain numbers", text)

@@ -62,12 +62,17 @@ func (t *Table) repeatsHeader(fields [][]byte) bool {
 	if len(fields) < t.named {
 		return false
 	}
+	certain := false
 	for i, c := range t.Columns[:t.named] {
-		if c.HoldsLabels() && (len(fields[i]) < len(c.Heading) || !strings.EqualFold(strings.Trim(string(fields[i]), " \ufeff"), c.Heading)) {
+		if !c.HoldsLabels() {
+			continue
+		}
+		if len(fields[i]) < len(c.Heading) || !strings.EqualFold(trimHeading(string(fields[i])), c.Heading) {
 			return false
 		}
+		certain = certain || isHeading(string(fields[i]))
 	}
-	return true
+	return certain
 }
 
 // locate gives an error the line of the row at p.

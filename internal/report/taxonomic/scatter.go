@@ -97,6 +97,9 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 		radius, opacity = 3, 0x90
 	}
 	namer := dotNamer{page: page, frame: square(chart.Point{X: s.left + scatterSide/2, Y: plotTop + scatterSide/2}, scatterSide/2-3)}
+	for along := 0.0; along < scatterSide; along += 4 {
+		namer.marks = append(namer.marks, square(chart.Point{X: s.left + along, Y: plotTop + scatterSide - along}, 1))
+	}
 	drawn := map[image.Rectangle]int{}
 	for _, label := range labels {
 		p := s.at(float64(called[label]), float64(truth[label]))
@@ -104,7 +107,7 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 		if spot := square(p, radius); drawn[spot] < 4 {
 			drawn[spot]++
 			page.Dot(p, radius, color.NRGBA{0x00, 0x72, 0xb2, opacity})
-			namer.dots = append(namer.dots, spot)
+			namer.marks = append(namer.marks, spot)
 		}
 	}
 	for _, label := range labels[:min(len(labels), maxNamedDots)] {
@@ -129,11 +132,12 @@ func square(middle chart.Point, half float64) image.Rectangle {
 	return image.Rect(int(middle.X-half), int(middle.Y-half), int(middle.X+half), int(middle.Y+half))
 }
 
-// dotNamer writes names where they cover no dot, and cross no other name or its line.
+// dotNamer writes names where they cover neither a dot nor the diagonal, and cross no
+// other name or its line.
 type dotNamer struct {
-	page          *chart.Page
-	frame         image.Rectangle
-	dots, written []image.Rectangle
+	page           *chart.Page
+	frame          image.Rectangle
+	marks, written []image.Rectangle
 }
 
 // name tries places ever further from the dot, and gives up if none is free.
@@ -166,5 +170,5 @@ func (n *dotNamer) name(dot chart.Point, radius float64, text string) {
 // isFree takes the area of a name, and then those along its line.
 func (n *dotNamer) isFree(areas []image.Rectangle) bool {
 	crosses := func(area image.Rectangle) bool { return slices.ContainsFunc(n.written, area.Overlaps) }
-	return areas[0].In(n.frame) && !slices.ContainsFunc(areas, crosses) && !slices.ContainsFunc(n.dots, areas[0].Overlaps)
+	return areas[0].In(n.frame) && !slices.ContainsFunc(areas, crosses) && !slices.ContainsFunc(n.marks, areas[0].Overlaps)
 }
