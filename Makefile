@@ -9,7 +9,7 @@ BUILD := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/truthscore/truthscore/internal/cli.release=$(VERSION)'
 BUF := $(shell command -v buf || echo go tool -modfile=tools/go.mod buf)
 
-.PHONY: build test race soak lint generate dist clean $(PLATFORMS)
+.PHONY: build test race soak bench lint generate dist clean $(PLATFORMS)
 
 build:
 	$(BUILD) -o truthscore .
@@ -25,6 +25,10 @@ race:
 
 soak:
 	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/systemtest
+
+# `go run ./bench --help` lists what BENCH may hold, such as the peers to time.
+bench: build
+	go run ./bench $(BENCH)
 
 lint:
 	golangci-lint run

@@ -1,0 +1,124 @@
+package synth
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// TableOptions describe a SamovaR table of reads that four annotators classified.
+type TableOptions struct {
+	Seed  uint64
+	Reads int
+	// Shuffle interleaves the source genomes, which otherwise come one after another.
+	Shuffle bool
+	// ExtraNodes pads the taxdump with species that no read has. NCBI's has 2.7 million.
+	ExtraNodes int
+}
+
+const tableGenomes = 500
+
+// annotators gives each one's odds of calling a read's species, a strain of it, its
+// genus, its family, a sibling species, any species, and nothing.
+var annotators = []struct {
+	name string
+	odds [7]int
+}{
+	{"kraken2", [7]int{62, 12, 11, 3, 4, 2, 6}},
+	{"kaiju", [7]int{41, 2, 22, 9, 6, 5, 15}},
+	{"krakenuniq", [7]int{58, 18, 7, 1, 2, 1, 13}},
+	{"metaphlan", [7]int{13, 0, 1, 0, 1, 0, 85}},
+}
+
+// WriteTable writes reads.csv and the folder taxdump into dir, which it creates.
+func WriteTable(dir string, o TableOptions) error {
+	if err := os.MkdirAll(filepath.Join(dir, "taxdump"), 0o755); err != nil {
+		return err
+	}
+	files, rng := &fileSet{dir: dir}, rand.New(rand.NewPCG(o.Seed, 0))
+	genomes := newTaxdump(files, rng, o.ExtraNodes).genomes()
+	out := files.create("reads.csv")
+	fmt.Fprint(out, "seq,")
+	for i, a := range annotators {
+		fmt.Fprintf(out, "taxID_%s_%d,", a.name, i)
+	}
+	fmt.Fprintln(out, "length,true,sample")
+	var row []byte
+	for read := range o.Reads {
+		const samples = 4
+		sample, place := math.Modf(samples * float64(read) / float64(o.Reads))
+		if o.Shuffle {
+			place = rng.Float64()
+		}
+		g := &genomes[int(math.Pow(tableGenomes+1, place))-1] // a few genomes have most reads
+		row = append(strconv.AppendInt(append(row[:0], g.prefix...), int64(read), 10), '_', byte('0'+read%8), ',')
+		for _, calls := range g.calls {
+			row = append(row, calls[rng.IntN(len(calls))]...)
+		}
+		_, _ = out.Write(append(append(row, g.suffix...), byte('1'+int(sample)), '\n'))
+	}
+	return files.close()
+}
+
+// taxdump is an invented taxonomy. levels holds the ids of families, genera, species
+// and strains; the node at index i of a level has parent i modulo the level above.
+type taxdump struct {
+	*rand.Rand
+	levels [4][]int
+}
+
+func newTaxdump(files *fileSet, rng *rand.Rand, extraNodes int) *taxdump {
+	t, ids := &taxdump{Rand: rng}, rng.Perm(3_500_000+extraNodes)
+	nodes, names := files.create("taxdump/nodes.dmp"), files.create("taxdump/names.dmp")
+	add := func(id, parent int, rank string) {
+		fmt.Fprintf(nodes, "%d\t|\t%d\t|\t%s\t|\t\t|\t0\t|\t1\t|\t11\t|\t1\t|\t0\t|\t1\t|\t1\t|\t0\t|\t\t|\n", id, parent, rank)
+		fmt.Fprintf(names, "%d\t|\tSynthetic %s %[1]d\t|\t\t|\tscientific name\t|\n", id, rank)
+	}
+	add(1, 1, "no rank")
+	above := []int{1}
+	for depth, level := range []struct {
+		rank string
+		size int
+	}{{"family", 160}, {"genus", 650}, {"species", 4000 + extraNodes}, {"strain", 4000}} {
+		for i, id := range ids[:level.size] {
+			add(id+2, above[i%len(above)], level.rank)
+			t.levels[depth] = append(t.levels[depth], id+2)
+		}
+		above, ids = t.levels[depth], ids[level.size:]
+	}
+	return t
+}
+
+// sourceGenome is the text of one genome's rows. calls holds, for each annotator,
+// cells in proportion to its odds.
+type sourceGenome struct {
+	prefix, suffix string
+	calls          [][]string
+}
+
+func (t *taxdump) genomes() []sourceGenome {
+	families, genera, species, strains := t.levels[0], t.levels[1], t.levels[2], t.levels[3]
+	genomes := make([]sourceGenome, tableGenomes)
+	for i := range genomes {
+		g := &genomes[i]
+		g.prefix = fmt.Sprintf("GCF_%09d.1_genomic.fna|taxid:%d|-NZ_CP%06d.1_", t.IntN(1e8), species[i], t.IntN(1e6))
+		if g.suffix = fmt.Sprintf("151,%d,", species[i]); i == 20 {
+			g.suffix = "151,," // about 1% of reads have no truth
+		}
+		for _, a := range annotators {
+			var calls []string
+			for kind, odds := range a.odds {
+				for range 10 * odds {
+					sibling, stray := species[i+len(genera)*(1+t.IntN(5))], species[t.IntN(len(strains))]
+					call := [7]int{species[i], strains[i], genera[i], families[i%len(families)], sibling, stray, 0}[kind]
+					calls = append(calls, strconv.Itoa(call)+",")
+				}
+			}
+			g.calls = append(g.calls, calls)
+		}
+	}
+	return genomes
+}
