@@ -9,7 +9,7 @@ BUILD := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/truthscore/truthscore/internal/cli.release=$(VERSION)'
 BUF := $(shell command -v buf || echo go tool -modfile=tools/go.mod buf)
 
-.PHONY: build test race soak bench lint generate dist clean $(PLATFORMS)
+.PHONY: build test test-arm64 race fuzz soak bench lint generate dist clean $(PLATFORMS)
 
 build:
 	$(BUILD) -o truthscore .
@@ -22,6 +22,15 @@ test:
 race:
 	go test -race -skip 'TestEdgeCases|Rounds$$|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/store ./internal/worker
 	go test -race -run 'TestSoak|TestTwoServers|TestSIGTERM' ./internal/systemtest
+
+# Go fuses multiply-adds on arm64, so this shows that scores keep their bits there.
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/minos ./internal/annotated ./internal/taxon
+
+FUZZTIME ?= 1m
+fuzz:
+	grep -ro --include='*_test.go' '^func Fuzz[A-Za-z]*' . | while IFS=' ' read -r place target; do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$${place%/*}" || exit; done
 
 soak:
 	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/systemtest

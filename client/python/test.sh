@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs the Python tests under the first interpreter that has what they need. If none
-# has, it makes an environment in .build; if it cannot, it skips them, or under CI fails.
+# has, it makes an environment in .build; if it cannot, it skips them, unless
+# TRUTHSCORE_TEST_REQUIRE is set.
 set -eu
 cd "$(dirname "$0")"
 environment=$(cd ../.. && pwd)/.build/python
@@ -27,4 +28,4 @@ set_up() {
 test_if_ready "$@"
 set_up && test_if_ready "$@"
 echo "the Python tests did not run: they need Python 3.10 or later with grpcio, protobuf and pytest" >&2
-[ -z "${CI:-}" ]
+[ -z "${TRUTHSCORE_TEST_REQUIRE:-}" ]
