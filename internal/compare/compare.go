@@ -27,7 +27,7 @@ func TruthOptions(sample string) vcf.Options { return vcf.Options{Sample: sample
 
 // QueryOptions returns how to read a query.
 func QueryOptions(sample string) vcf.Options {
-	return vcf.Options{Sample: sample, CallsOnly: true, SampleFilters: true}
+	return vcf.Options{Sample: sample, CallsOnly: true, SampleFilters: true, Qualities: true}
 }
 
 // Compare decides a query, and takes its records over. It gives visit the lines of

@@ -86,7 +86,9 @@ func (p *preparedRound) compare(job worker.Job[nativeRequest, worker.None]) (rep
 	var queryErr error
 	group, ctx := errgroup.WithContext(context.Background())
 	group.Go(func() error {
-		query, queryErr = readVCF(ctx, job.Files[queryFile], compare.QueryOptions(job.Request.Setup.Sample))
+		options := compare.QueryOptions(job.Request.Setup.Sample)
+		options.Qualities = job.Request.Wants.Files // they show nowhere else
+		query, queryErr = readVCF(ctx, job.Files[queryFile], options)
 		return nil
 	})
 	group.Go(func() error { return p.prepare(ctx, job.Files, job.Request.Setup) })

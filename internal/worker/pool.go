@@ -81,7 +81,7 @@ func (p *Pool) Check(ctx context.Context) error {
 }
 
 // briefRun is the age below which a pool does not wait for its workers' exit.
-const briefRun = 100 * time.Millisecond
+const briefRun = 500 * time.Millisecond
 
 // Close kills the workers, and with them any running jobs.
 //

@@ -13,7 +13,9 @@ type Genotype struct {
 	// Alleles has at least one entry: 0 for REF, n for the nth ALT, or Missing.
 	Alleles []int
 	Phased  bool
-	text    string
+
+	text            string
+	lowest, highest int
 }
 
 // sharedAlleles is how many allele numbers, from Missing up, have shared genotypes.
@@ -59,7 +61,10 @@ func newGenotype(phased bool, alleles ...int) *Genotype {
 			text = append(strconv.AppendInt(text, int64(allele), 10), separator)
 		}
 	}
-	return &Genotype{Alleles: slices.Clone(alleles), Phased: phased, text: string(text[:len(text)-1])}
+	return &Genotype{
+		Alleles: slices.Clone(alleles), Phased: phased, text: string(text[:len(text)-1]),
+		lowest: slices.Min(alleles), highest: slices.Max(alleles),
+	}
 }
 
 // ParseGT reads a GT value, or returns nil if text is none.
@@ -94,10 +99,10 @@ func (g *Genotype) Ploidy() int { return len(g.Alleles) }
 
 // Highest returns the largest allele number: Missing for a no-call, and more
 // than 0 only if the genotype names an ALT.
-func (g *Genotype) Highest() int { return slices.Max(g.Alleles) }
+func (g *Genotype) Highest() int { return g.highest }
 
 // Uniform reports whether all entries are the same.
-func (g *Genotype) Uniform() bool { return slices.Min(g.Alleles) == g.Highest() }
+func (g *Genotype) Uniform() bool { return g.lowest == g.highest }
 
 // Renumbered returns the genotype with each ALT number n replaced by number(n).
 func (g *Genotype) Renumbered(number func(int) int) *Genotype {

@@ -84,12 +84,8 @@ func (c *keyCache) readInfo(info []byte, odd *lineOddities) (end int32) {
 			})
 		}
 		key := previous.next
-		value := info[len(key.name):]
-		if end := bytes.IndexByte(value, ';'); end >= 0 {
-			value, info = value[:end], value[end+1:]
-		} else {
-			info = nil
-		}
+		var value []byte
+		value, info = cutLong(info[len(key.name):], ';')
 		if key.isEnd && end == 0 && len(value) > 0 {
 			number, _ := leadingNumber(value[1:])
 			end = int32(min(number, maxPos))

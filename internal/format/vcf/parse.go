@@ -36,7 +36,7 @@ func newParser(h *header, options Options) *parser {
 func (p *parser) parse(lines []byte) batch {
 	p.batch = batch{}
 	for len(lines) > 0 && p.batch.problem == nil {
-		line, rest, ended := bytes.Cut(lines, []byte{'\n'})
+		line, rest := cutLong(lines, '\n')
 		lines = rest
 		p.batch.lines++
 		for len(line) > 0 && isSpace(line[len(line)-1]) {
@@ -46,7 +46,7 @@ func (p *parser) parse(lines []byte) batch {
 		case len(line) == 0:
 			p.batch.oddities.Blank++
 		case line[0] != '#':
-			p.batch.problem = p.parseRecord(line, ended)
+			p.batch.problem = p.parseRecord(line, rest != nil)
 		case hasPrefixFold(line, fixedColumns[0]) && string(line) != p.header.columnLine:
 			p.batch.problem = errors.New("a second #CHROM line names other columns; were two files joined?")
 		}
@@ -64,6 +64,14 @@ func cut(line []byte, separator byte) (field, rest []byte) {
 		if c == separator {
 			return line[:i], line[i+1:]
 		}
+	}
+	return line, nil
+}
+
+// cutLong is cut for a field that is usually long.
+func cutLong(line []byte, separator byte) (field, rest []byte) {
+	if i := bytes.IndexByte(line, separator); i >= 0 {
+		return line[:i], line[i+1:]
 	}
 	return line, nil
 }
@@ -93,7 +101,7 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 	if rest == nil {
 		return p.wrongColumns(line)
 	}
-	info, rest, _ := bytes.Cut(rest, []byte{'\t'})
+	info, rest := cutLong(rest, '\t')
 	alts, err := countAlts(ref, alt)
 	if err != nil {
 		return err
@@ -118,9 +126,11 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 	case p.options.CallsOnly && r.GT.Highest() <= 0:
 		p.batch.noAlt++
 	default:
-		r.Ref, r.Qual = p.keep(ref), parseQual(qual)
-		if alts > 0 {
+		if r.Ref = p.keep(ref); alts > 0 {
 			r.Alt = p.keep(alt)
+		}
+		if p.options.Qualities {
+			r.Qual = parseQual(qual)
 		}
 		p.records = append(p.records, r)
 		if p.options.Mark != "" && bytes.Contains(info, []byte(p.options.Mark)) {
@@ -141,14 +151,15 @@ func reach(r *Record, refLength int) int32 {
 
 // parseSample reads the chosen sample from the columns that follow INFO.
 func (p *parser) parseSample(r *Record, line, columns []byte, ended bool, odd *lineOddities) error {
-	format, columns, more := bytes.Cut(columns, []byte{'\t'})
+	format, columns := cutLong(columns, '\t')
 	var sample []byte
 	for range p.header.sample + 1 {
-		if !more {
+		if columns == nil {
 			return p.wrongColumns(line)
 		}
-		sample, columns, more = bytes.Cut(columns, []byte{'\t'})
+		sample, columns = cutLong(columns, '\t')
 	}
+	more := columns != nil
 	if more != (p.header.sample < len(p.header.samples)-1) {
 		return p.wrongColumns(line)
 	}
@@ -217,6 +228,9 @@ func (p *parser) keep(allele []byte) string {
 
 // countAlts checks REF and ALT and returns the number of ALT alleles.
 func countAlts(ref, alt []byte) (int, error) {
+	if len(ref) == 1 && len(alt) == 1 && ref[0]-'A' < 26 && alt[0]-'A' < 26 {
+		return 1, nil
+	}
 	if !isToken(ref) || slices.Contains(ref, ',') {
 		return 0, fmt.Errorf("REF %.40q is not an allele", ref)
 	}
@@ -254,7 +268,7 @@ func leadingNumber(field []byte) (number, digits int) {
 
 func parseQual(field []byte) float32 {
 	if string(field) == "." {
-		return 0
+		return 0 // and spares making an error
 	}
 	qual, err := strconv.ParseFloat(string(field), 32)
 	if err != nil || !(qual > 0) {

@@ -32,7 +32,7 @@ type Record struct {
 	// End is INFO/END, which is also the zero-based, exclusive end; 0 if absent.
 	End  int32
 	Line int32
-	// Qual is 0 if absent or unreadable.
+	// Qual is 0 if absent, unreadable or not asked for.
 	Qual float32
 }
 
@@ -120,6 +120,8 @@ type Options struct {
 	CallsOnly bool
 	// SampleFilters adds the names in FORMAT/FT, other than PASS, to Filter.
 	SampleFilters bool
+	// Qualities reads QUAL.
+	Qualities bool
 	// Window, if set, keeps only records that overlap it.
 	Window *Window
 	// Mark, if set, is the text to look for in INFO; see Contig.Marked.
