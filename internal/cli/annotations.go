@@ -90,7 +90,11 @@ func (c *annotationsCommand) Run(ctx context.Context, a *app) error {
 	}
 	result.Summary.SkippedFiles = append(skipped, result.Summary.SkippedFiles...)
 	if out != "" {
-		if err := result.WriteFolder(out); err != nil {
+		var inputs []string
+		for _, file := range req.GetInputs() {
+			inputs = append(inputs, file.GetName())
+		}
+		if err := result.WriteFolder(out, inputs); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/truthscore/truthscore/internal/annotation"
 	"github.com/truthscore/truthscore/internal/annotation/layout"
 	"github.com/truthscore/truthscore/internal/input"
+	"github.com/truthscore/truthscore/internal/outfile"
 	"github.com/truthscore/truthscore/internal/report/taxonomic"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
@@ -34,9 +35,8 @@ func checkCombinedPath(path, source string, inputs []*pb.File) error {
 }
 
 func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	_, same := outfile.Clash([]string{a}, []string{b})
+	return same
 }
 
 // writeCombined makes the combined table here, where the inputs are: it is as large
@@ -58,7 +58,7 @@ func writeCombined(ctx context.Context, path string, inputs []*pb.File) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return taxonomic.WriteFile(path, func(w io.Writer) error {
+	return outfile.Write(path, func(w io.Writer) error {
 		return taxonomic.WriteCSV(w, func(write func([]string) error) error { return annotation.Combine(ctx, sources, write) })
 	})
 }

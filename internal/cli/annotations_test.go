@@ -248,3 +248,13 @@ func TestDemoAnnotations(t *testing.T) {
 		t.Errorf("got %v and\n%swant\n%s", err, stdout.String(), want)
 	}
 }
+
+func TestAnnotationOutputsSpareTheInput(t *testing.T) {
+	const reads = "true,taxID_kraken2\n562,562\n"
+	dir := t.TempDir()
+	table := put(t, filepath.Join(dir, "quality_scores.csv"), reads)
+	got := run(t, "annotations", "--rank=none", "--out", dir, table)
+	if got.code != 1 || !strings.Contains(got.stderr, "is one of the inputs") || contentOf(t, table) != reads || len(filesIn(t, dir)) != 1 {
+		t.Errorf("got %+v, and the files %v", got, filesIn(t, dir))
+	}
+}

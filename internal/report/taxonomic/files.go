@@ -3,57 +3,52 @@ package taxonomic
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/truthscore/truthscore/internal/annotation/layout"
+	"github.com/truthscore/truthscore/internal/outfile"
 )
 
 // maxStemBytes leaves room in a file name for a prefix, a number and a suffix.
 const maxStemBytes = 200
 
 // WriteFolder writes the tables, the figures and the page into a folder, which it
-// makes if need be.
-func (r *Result) WriteFolder(folder string) error {
+// makes if need be. It writes nothing if that would replace one of the inputs.
+func (r *Result) WriteFolder(folder string, inputs []string) error {
+	contents := map[string]func(io.Writer) error{}
+	add := func(name string, content func(io.Writer) error) { contents[filepath.Join(folder, name)] = content }
+	add(layout.ScoresFile, r.scoresSheet().writeCSV)
+	add(layout.PurityFile, r.puritySheet().writeCSV)
+	add("scores.html", r.writeHTML)
+	add("scores.png", r.scoresFigure().WritePNG)
+	if r.HasScores() {
+		for i, stem := range r.fileStems() {
+			a := r.Annotators[i]
+			add("F1_"+stem+".png", func(w io.Writer) error { return r.heatmap(a).WritePNG(w) })
+			add("R2_"+stem+".png", func(w io.Writer) error { return r.scatter(a).WritePNG(w) })
+		}
+	}
+	paths := slices.Sorted(maps.Keys(contents))
+	if path, found := outfile.Clash(paths, inputs); found {
+		return fmt.Errorf("the output %s is one of the inputs; choose another folder", path)
+	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4)) // each figure holds a few MB while it is drawn
-	write := func(name string, content func(io.Writer) error) {
-		group.Go(func() error { return WriteFile(filepath.Join(folder, name), content) })
-	}
-	write(layout.ScoresFile, r.scoresSheet().writeCSV)
-	write(layout.PurityFile, r.puritySheet().writeCSV)
-	write("scores.html", r.writeHTML)
-	write("scores.png", r.scoresFigure().WritePNG)
-	if r.HasScores() {
-		for i, stem := range r.fileStems() {
-			a := r.Annotators[i]
-			write("F1_"+stem+".png", func(w io.Writer) error { return r.heatmap(a).WritePNG(w) })
-			write("R2_"+stem+".png", func(w io.Writer) error { return r.scatter(a).WritePNG(w) })
-		}
+	for _, path := range paths {
+		group.Go(func() error { return outfile.Write(path, contents[path]) })
 	}
 	return group.Wait()
-}
-
-// WriteFile replaces a file once its new content is whole.
-func WriteFile(path string, content func(io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Cleanup() }()
-	if err := content(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }
 
 // fileStems returns the annotators' names as they can stand in a file name, distinct
