@@ -1,16 +1,13 @@
 package taxonomic
 
 import (
-	"cmp"
 	"fmt"
 	"image/color"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
-	"github.com/truthscore/truthscore/internal/taxon"
 )
 
 const (
@@ -20,29 +17,6 @@ const (
 	colorBarRoom    = 130
 	shades          = 64
 )
-
-// margins returns the reads of each true taxon, and the reads called each label,
-// which include every true taxon.
-func (a *Annotator) margins() (truth, called map[string]uint64) {
-	truth, called = map[string]uint64{}, map[string]uint64{}
-	for _, cell := range a.Confusion {
-		truth[cell.GetTruth()] += cell.GetReads()
-		called[cell.GetCall()] += cell.GetReads()
-		called[cell.GetTruth()] += 0
-	}
-	return truth, called
-}
-
-// byReads orders labels from the most reads to the fewest.
-func byReads(reads map[string]uint64) func(a, b string) int {
-	return func(a, b string) int { return cmp.Or(cmp.Compare(reads[b], reads[a]), strings.Compare(a, b)) }
-}
-
-// largest returns the labels with the most reads, as many as fit an axis.
-func largest(reads map[string]uint64) []string {
-	labels := slices.SortedFunc(maps.Keys(reads), byReads(reads))
-	return labels[:min(len(labels), maxAxisLabels)]
-}
 
 // grid is the cells of a heatmap.
 type grid struct {
@@ -55,13 +29,15 @@ func (g grid) bottom() float64 { return g.top + g.cell*float64(len(g.calls)) }
 
 // heatmap draws the confusion matrix of the collapsed calls.
 func (r *Result) heatmap(a *Annotator) *chart.Page {
-	truth, called := a.margins()
-	g := grid{truths: largest(truth), calls: largest(called), top: plotTop}
-	// In one order on both axes, right calls form a diagonal.
-	last := []string{taxon.Unclassified, taxon.Other}
-	slices.SortFunc(g.calls, func(x, y string) int {
-		return cmp.Or(slices.Index(last, x)-slices.Index(last, y), byReads(truth)(x, y))
-	})
+	taxa, calls := a.trueTaxa(), a.totals()
+	g := grid{top: plotTop}
+	for _, t := range taxa[:min(len(taxa), maxAxisLabels)] {
+		g.truths = append(g.truths, t.label)
+	}
+	// In the truths' order, right calls form a diagonal, and 0 and other come last.
+	for _, i := range slices.Sorted(slices.Values(largest(calls, maxAxisLabels, func(t total) uint64 { return t.called }))) {
+		g.calls = append(g.calls, calls[i].label)
+	}
 	g.cell = min(88, max(17, math.Floor(520/float64(max(len(g.truths), len(g.calls))))))
 
 	style := font(min(14, g.cell*0.7), chart.End)
@@ -86,9 +62,9 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 	s := a.Scores
 	reads := s.GetNReads()
 	notes := "Colour is log10(reads + 1), and right calls are outlined. “other” is any call that is not a true taxon."
-	if len(g.truths) < len(truth) || len(g.calls) < len(called) {
+	if len(g.truths) < len(taxa) || len(g.calls) < len(calls) {
 		notes += fmt.Sprintf(" Shown are the %d largest of %s and the %d largest of %s; the scores cover all.",
-			len(g.truths), counted(len(truth), "true taxon", "true taxa"), len(g.calls), counted(len(called), "call", "calls"))
+			len(g.truths), counted(len(taxa), "true taxon", "true taxa"), len(g.calls), counted(len(calls), "call", "calls"))
 	}
 	caption(page, max(below, barEnd)+32,
 		fmt.Sprintf("%s: %s, from F1 = 2PR / (P + R) = TP / N = %s / %s.",

@@ -8,6 +8,7 @@ package taxonomic
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -32,6 +33,9 @@ type Annotator struct {
 	Scores    *pb.AnnotatorScores
 	Purity    []*pb.TaxonPurity
 	Confusion []*pb.ConfusionCell
+
+	summed sync.Once
+	sums   []total
 }
 
 // Add takes in the next event.

@@ -1,10 +1,8 @@
 package taxonomic
 
 import (
-	"cmp"
 	"image"
 	"image/color"
-	"maps"
 	"math"
 	"slices"
 
@@ -27,14 +25,13 @@ type scale struct {
 	left            float64
 }
 
-func newScale(truth, called map[string]uint64) scale {
+// newScale takes the true taxa from the most reads to the fewest.
+func newScale(taxa []total) scale {
 	s := scale{lowest: math.Inf(1), highest: 1}
-	for label, reads := range truth {
-		s.lowest = min(s.lowest, float64(reads), float64(called[label]))
-		s.highest = max(s.highest, float64(reads), float64(called[label]))
+	for _, t := range taxa {
+		s.lowest, s.highest = min(s.lowest, float64(min(t.truth, t.called))), max(s.highest, float64(max(t.truth, t.called)))
 	}
-	abundances := slices.Sorted(maps.Values(truth))
-	if s.logarithmic = len(abundances) > 0 && s.highest > logRatio*float64(abundances[len(abundances)/2]); s.logarithmic {
+	if s.logarithmic = len(taxa) > 0 && s.highest > logRatio*float64(taxa[len(taxa)/2].truth); s.logarithmic {
 		for reads := 0.0; reads <= s.highest; reads = max(10, 10*reads) {
 			if reads <= s.lowest {
 				s.ticks = nil // the axes start at the last round count below every dot
@@ -84,16 +81,13 @@ func (s scale) drawAxes(page *chart.Page) {
 
 // scatter draws each true taxon's reads against the reads called as it.
 func (r *Result) scatter(a *Annotator) *chart.Page {
-	truth, called := a.margins()
-	s := newScale(truth, called)
+	taxa := a.trueTaxa()
+	s := newScale(taxa)
 	page := newFigure(s.left+scatterSide+2*margin, r.atRank("Abundances called by "+a.Scores.GetAnnotator()))
 	s.drawAxes(page)
 
-	// The largest errors weigh most in R², so they are named first.
-	miss := func(label string) float64 { return math.Abs(float64(called[label]) - float64(truth[label])) }
-	labels := slices.SortedFunc(maps.Keys(truth), func(x, y string) int { return cmp.Or(cmp.Compare(miss(y), miss(x)), byReads(truth)(x, y)) })
 	radius, opacity := 5.0, uint8(0xe0)
-	if len(labels) > maxAxisLabels {
+	if len(taxa) > maxAxisLabels {
 		radius, opacity = 3, 0x90
 	}
 	namer := dotNamer{page: page, frame: square(chart.Point{X: s.left + scatterSide/2, Y: plotTop + scatterSide/2}, scatterSide/2-3)}
@@ -101,8 +95,8 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 		namer.marks = append(namer.marks, square(chart.Point{X: s.left + along, Y: plotTop + scatterSide - along}, 1))
 	}
 	drawn := map[image.Rectangle]int{}
-	for _, label := range labels {
-		p := s.at(float64(called[label]), float64(truth[label]))
+	for _, t := range taxa {
+		p := s.at(float64(t.called), float64(t.truth))
 		// More dots on one spot would not show, and only swell the page.
 		if spot := square(p, radius); drawn[spot] < 4 {
 			drawn[spot]++
@@ -110,15 +104,16 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 			namer.marks = append(namer.marks, spot)
 		}
 	}
-	for _, label := range labels[:min(len(labels), maxNamedDots)] {
-		namer.name(s.at(float64(called[label]), float64(truth[label])), radius, r.taxonText(label))
+	// The largest errors weigh most in R², so they are named first.
+	for _, i := range largest(taxa, maxNamedDots, func(t total) uint64 { return max(t.truth, t.called) - min(t.truth, t.called) }) {
+		namer.name(s.at(float64(taxa[i].called), float64(taxa[i].truth)), radius, r.taxonText(taxa[i].label))
 	}
 
-	notes := "Each dot is a true taxon t (" + grouped(len(labels)) + " in all): n is its reads, and p all reads predicted to be t, rightly or not. The line is y = x."
+	notes := "Each dot is a true taxon t (" + grouped(len(taxa)) + " in all): n is its reads, and p all reads predicted to be t, rightly or not. The line is y = x."
 	if s.logarithmic {
 		notes += " Both axes are log10(reads + 1)."
 	}
-	if len(labels) > maxNamedDots {
+	if len(taxa) > maxNamedDots {
 		notes += " The largest errors are named where there is room."
 	}
 	if r.Summary.GetEqualAbundances() {
