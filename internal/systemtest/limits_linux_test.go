@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -128,6 +129,13 @@ func TestLimitsOnCounts(t *testing.T) {
 		{"contigs", "query", func() []byte {
 			return append([]byte(vcfHeader), lines(vcf.MaxContigs+1, "c%d\t1\t.\tA\tC\t.\t.\t.\tGT\t0/1\n")...)
 		}, "contigs"},
+		{"pairs", "table", func() []byte {
+			table := []byte(tableHeader)
+			for truth := range taxon.MaxPairs/4000 + 1 {
+				table = append(table, lines(4000, strconv.Itoa(truth+1)+",%d\n")...)
+			}
+			return table
+		}, "pairs"},
 		{"intervals", "confident", func() []byte { return lines(bed.MaxIntervals+1, "chr20\t%d0\t%[1]d5\n") }, "intervals"},
 	})
 }
