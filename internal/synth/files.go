@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/truthscore/truthscore/internal/format/bgzf"
 	"github.com/truthscore/truthscore/internal/format/tabix"
@@ -63,6 +64,9 @@ func (w *fastaWriter) add(name, seq string) {
 	}
 }
 
+// meanBlock is the length of a gVCF's reference blocks.
+const meanBlock = 40
+
 type vcfWriter struct {
 	path   string
 	layout *layout
@@ -94,12 +98,12 @@ func (w *vcfWriter) add(g *generator, calls []call) (lines int) {
 	fillTo := func(end int) {
 		for ; w.layout.blocks && covered < end; lines++ {
 			start := covered
-			covered = min(end, start+1+int(40*g.ExpFloat64()))
+			covered = min(end, start+1+int(meanBlock*g.ExpFloat64()))
 			w.write(g.name, start, covered, appendBlock(w.line[:0], g, start, covered))
 		}
 	}
 	for _, c := range calls {
-		if fillTo(min(c.pos, len(g.seq))); w.layout.blocks {
+		if fillTo(min(c.pos, len(g.seq))); w.layout.blocks && !slices.Contains(c.alts, "<NON_REF>") {
 			c = c.withExtraAlt("<NON_REF>")
 		}
 		end := cmp.Or(c.infoEnd, c.end())

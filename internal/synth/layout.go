@@ -108,9 +108,12 @@ func (l *layout) appendRecord(b []byte, g *generator, c call) []byte {
 	b = strconv.AppendInt(append(append(b, g.name...), '\t'), int64(c.pos+1), 10)
 	b = append(append(append(b, "\t.\t"...), c.ref...), '\t')
 	b = append(append(b, cmp.Or(strings.Join(c.alts, ","), ".")...), '\t')
-	if l.truth {
+	switch {
+	case l.truth:
 		b = append(b, "50"...)
-	} else {
+	case g.Hostility > 0: // hap.py spends most of its time on ROC curves, a row for each QUAL
+		b = append(b, pick(g, "7.5", "30", "30", ".")...)
+	default:
 		b = field{number: "1", kind: "Float", limit: 2000}.appendValues(b, g, 0)
 	}
 	b = append(append(append(b, '\t'), cmp.Or(c.filter, l.pass)...), '\t')
@@ -181,7 +184,7 @@ func (f field) appendValues(b []byte, g *generator, alts int) []byte {
 	case "A":
 		count = max(alts, 1)
 	case "R":
-		count = alts + 1
+		count = min(alts+1, 6) // hap.py writes a longer AD past its buffer, if few ALTs are readable
 	case "G":
 		count = (alts + 1) * (alts + 2) / 2
 	}

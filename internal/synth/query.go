@@ -7,7 +7,7 @@ func (g *generator) query(truth []call) []call {
 	calls := make([]call, 0, len(truth)+len(truth)/8)
 	for i := 0; i < len(truth); i++ {
 		switch c := truth[i]; {
-		case i+1 < len(truth) && truth[i+1].pos-c.end() < 8 && g.chance(2*g.Mess):
+		case i+1 < len(truth) && truth[i+1].pos >= c.end() && truth[i+1].pos < c.end()+8 && g.chance(2*g.Mess):
 			i++
 			calls = append(calls, g.joined(c, truth[i]))
 		case g.chance(g.Mess):
@@ -19,9 +19,12 @@ func (g *generator) query(truth []call) []call {
 	for range int(float64(len(truth)) * (g.Overcall + float64(g.Mess*float64(g.between(10, 80))/100))) {
 		c := g.anywhere()
 		if g.chance(0.3) {
-			c = g.near(pick(g, truth...).pos + g.between(-6, 10))
+			c = g.near(g.clamped(pick(g, truth...).pos + g.between(-6, 10)))
 		}
 		calls = append(calls, c.withFilter(pick(g, "", "", ".", lowQuality)))
+	}
+	if g.Hostility > 0 {
+		return g.spelledQuery(calls)
 	}
 	sortCalls(calls)
 	return calls
@@ -62,7 +65,7 @@ func (g *generator) splitAlts(c call) (calls []call) {
 	if len(c.alts) < 2 {
 		return []call{c}
 	}
-	for _, alt := range c.alts {
+	for _, alt := range c.alts[:min(len(c.alts), 3)] {
 		calls = append(calls, c.withAlts(alt).withGT(het...))
 	}
 	return calls

@@ -34,6 +34,9 @@ func (g *generator) makeSequence() {
 		length := copy(seq[pos:pos+80], strings.Repeat(unit, g.between(4, 22)))
 		g.repeats = append(g.repeats, repeat{pos, length, unit})
 	}
+	if g.Hostility > 0 {
+		g.roughen(seq)
+	}
 	g.seq = string(seq)
 }
 

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 )
 
-// Options describe a round. Start from [Human].
+// Options describe a round. Start from [Human] or [Hostile].
 type Options struct {
 	Seed uint64
 	// Contigs is how many there are, each of Length bases. One alone is chr20.
@@ -30,6 +30,18 @@ type Options struct {
 	Caller   Caller
 	// BGZF compresses and indexes the VCFs.
 	BGZF bool
+
+	// Names, if set, are those of the contigs.
+	Names []string
+	// Hostility is how often a locus is hard and a record oddly spelled. The fields
+	// after it apply only if it is above 0; see [Hostile].
+	Hostility float64
+	// Male makes the truth's calls on X and Y haploid or homozygous.
+	Male bool
+	// Island, if set, is about how many bases lie between deserts with no calls.
+	Island int
+	// Tangles is how many loci of each contig are about too complex for vcfeval.
+	Tangles int
 }
 
 // Human returns the options of a round with the statistics of a human sample and a good caller.
@@ -79,17 +91,16 @@ func Write(dir string, o Options) (Round, error) {
 
 	for i := 0; i < len(names) && files.err == nil; i++ {
 		g := &generator{Options: o, Rand: o.stream(i, 0), name: names[i]}
-		g.makeSequence()
-		reference.add(g.name, g.seq)
-		calls := g.truth()
-		round.TruthRecords += truth.add(g, calls)
-		mutations.add(g, planted(calls))
-		for _, r := range g.confident() {
+		c := g.contig()
+		reference.add(g.name, c.written)
+		round.TruthRecords += truth.add(g, c.truth)
+		mutations.add(g, planted(c.truth))
+		for _, r := range c.confident {
 			fmt.Fprintf(confident, "%s\t%d\t%d\n", g.name, r.start, r.end)
 		}
 		for q, query := range queries {
 			g.Rand = o.stream(i, q+1)
-			round.QueryRecords += query.add(g, g.query(calls))
+			round.QueryRecords += query.add(g, g.query(c.variants))
 		}
 	}
 	err := errors.Join(truth.finish(), mutations.finish())
@@ -100,7 +111,10 @@ func Write(dir string, o Options) (Round, error) {
 }
 
 func (o Options) contigNames() []string {
-	if o.Contigs == 1 {
+	switch {
+	case o.Names != nil:
+		return o.Names
+	case o.Contigs == 1:
 		return []string{"chr20"}
 	}
 	names := make([]string, o.Contigs)
@@ -122,6 +136,27 @@ type generator struct {
 	name    string
 	seq     string
 	repeats []repeat
+	// Under Hostility, tracts are the odd stretches of seq, and deserts have no calls.
+	tracts, deserts []interval
+}
+
+// contig is what all queries share.
+type contig struct {
+	// written is the sequence as the FASTA file has it.
+	written string
+	// variants are what the sample carries, and truth is how the truth set spells them.
+	variants, truth []call
+	confident       []interval
+}
+
+func (g *generator) contig() contig {
+	g.makeSequence()
+	variants := g.variants()
+	if g.Hostility == 0 {
+		return contig{written: g.seq, variants: variants, truth: variants, confident: g.confident()}
+	}
+	variants = g.withLoci(variants)
+	return contig{written: g.masked(), variants: variants, truth: g.spelledTruth(variants), confident: g.raggedRegions(variants)}
 }
 
 func (g *generator) chance(p float64) bool { return g.Float64() < p }

@@ -68,8 +68,8 @@ func planted(calls []call) []call {
 	return slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return !c.planted })
 }
 
-// truth returns calls that do not overlap, 15% of them with a close neighbour.
-func (g *generator) truth() []call {
+// variants returns calls that do not overlap, 15% of them with a close neighbour.
+func (g *generator) variants() []call {
 	var calls []call
 	for range int(float64(g.Length) * g.Density / 1150) {
 		c := g.anywhere()
@@ -96,7 +96,9 @@ func (g *generator) position() int { return g.between(margin, g.Length-margin) }
 
 func (g *generator) anywhere() call {
 	if len(g.repeats) > 0 && g.chance(0.09) {
-		return g.genotyped(g.repeatIndel(pick(g, g.repeats...)))
+		if r := pick(g, g.repeats...); g.seq[r.start:r.start+r.length] == strings.Repeat(r.unit, 80)[:r.length] { // unless roughened
+			return g.genotyped(g.repeatIndel(r))
+		}
 	}
 	return g.genotyped(g.variant(g.position(), 0.94))
 }
