@@ -78,6 +78,7 @@ func (t *Truth) compareContig(
 	notes.Add(Warning, QueryInput, refMismatch, omitted.WrongRef)
 	notes.Add(Unassessed, QueryInput, polyploid, omitted.Polyploid)
 	notes.Add(Unassessed, QueryInput, symbolic, omitted.Symbolic)
+	notes.Add(Unassessed, QueryInput, "end_not_a_position", omitted.NoEnd)
 	notes.Add(Departure, QueryInput, "allele_too_long_to_align", omitted.Unaligned)
 
 	callset, err := match.Load(records, c.ref.Len())

@@ -22,12 +22,46 @@ type Confident struct {
 // NewConfident returns a BED's intervals on one contig, padded with the extent of
 // each truth record that starts in one, or of every record under padAll.
 func NewConfident(ref *fasta.Sequence, truth []vcf.Record, intervals []bed.Interval, padAll bool) *Confident {
-	intervals = slices.DeleteFunc(slices.Clone(intervals), func(i bed.Interval) bool { return i.Start == i.End })
-	inBED := fuse(intervals)
+	inBED := asTargets(intervals)
 	if padAll {
 		inBED = []bed.Interval{{Start: 0, End: math.MaxInt32}}
 	}
-	return &Confident{intervals: fuse(append(padding(ref, truth, inBED), intervals...))}
+	padded := append(padding(ref, truth, inBED), intervals...)
+	return &Confident{intervals: fuse(slices.DeleteFunc(padded, func(i bed.Interval) bool { return i.Start == i.End }))}
+}
+
+// asTargets returns intervals in the order in which htslib 1.4 keeps them
+// (synced_bcf_reader.c). It sorts by start, but an interval whose start is taken
+// lands at the upper bound that the binary search had reached. There it may hide
+// behind a later one, and the records in it are not padded.
+func asTargets(intervals []bed.Interval) []bed.Interval {
+	byStart := func(a, b bed.Interval) int { return cmp.Compare(a.Start, b.Start) }
+	if slices.IsSortedFunc(intervals, byStart) {
+		return intervals
+	}
+	targets := slices.SortedFunc(slices.Values(intervals), byStart)
+	if targets = slices.CompactFunc(targets, func(a, b bed.Interval) bool { return a.Start == b.Start }); len(targets) == len(intervals) {
+		return targets
+	}
+	targets = targets[:0]
+	for _, add := range intervals {
+		low, high, known := 0, len(targets)-1, false
+		for low <= high {
+			middle := (low + high) / 2
+			if order := byStart(add, targets[middle]); order == 0 {
+				known = add == targets[middle]
+				break
+			} else if order < 0 {
+				high = middle - 1
+			} else {
+				low = middle + 1
+			}
+		}
+		if !known {
+			targets = slices.Insert(targets, high+1, add)
+		}
+	}
+	return targets
 }
 
 // padding returns what hap.py calls CONF_VARS (gvcf2bed.cpp). An extent that

@@ -71,6 +71,8 @@ func Load(records []vcf.Record, contigLength int32) (*Callset, error) {
 func (c *Callset) add(index int, alts []string, contigLength int32) (Status, error) {
 	r := &c.Records[index]
 	switch {
+	case slices.Contains(alts, "."):
+		return 0, r.Errorf(`ALT %.40q lists "." as an allele; hap.py fails on this`, r.Alt)
 	case max(len(r.Ref), len(r.Alt)) > maxAlleleLength &&
 		(len(r.Ref) > maxAlleleLength || slices.ContainsFunc(alts, func(alt string) bool { return len(alt) > maxAlleleLength })):
 		return TooLong, nil

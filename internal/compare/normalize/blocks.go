@@ -42,8 +42,11 @@ func blocks(records []vcf.Record) (cut []block) {
 		if sinceGap++; sinceGap > minBlockRecords && r.Pos > lastBase+blockGap {
 			sinceCut, sinceGap = sinceCut+sinceGap, 0
 			if sinceCut > max(minBlockRecords, total/blocksPerContig) {
-				cut = append(cut, block{first: first, next: i, lastPos: lastBase + blockGap})
-				first, sinceCut = i, 0
+				b := block{first: first, next: i, lastPos: lastBase + blockGap}
+				for records[b.next-1].Pos > b.lastPos { // records that do not count
+					b.next--
+				}
+				cut, first, sinceCut = append(cut, b), b.next, 0
 			}
 		}
 		lastBase = max(lastBase, r.SpanEnd()-1)

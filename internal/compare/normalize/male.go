@@ -1,6 +1,8 @@
 package normalize
 
 import (
+	"slices"
+
 	"github.com/truthscore/truthscore/internal/compare/edit"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
@@ -10,6 +12,22 @@ import (
 // its reader and writer. Records with no called ALT vanish, symbolic alleles become
 // missing, REF comes from the reference, and a haploid call elsewhere becomes "1/.".
 func (c Contig) MaleTruth(records []vcf.Record) ([]vcf.Record, error) {
+	var written [][]vcf.Record
+	for _, b := range blocks(records) {
+		// Only an anchor moves a record here, so only the base after the cut can spill.
+		for b.next < len(records) && records[b.next].Pos-1 == b.lastPos {
+			b.next++
+		}
+		out, err := c.rewriteTruth(records[b.first:b.next])
+		if err != nil {
+			return nil, err
+		}
+		written = append(written, slices.DeleteFunc(out, func(r vcf.Record) bool { return r.Pos > b.lastPos }))
+	}
+	return joinBlocks(written), nil
+}
+
+func (c Contig) rewriteTruth(records []vcf.Record) ([]vcf.Record, error) {
 	p := pipeline{Contig: c, out: make([]vcf.Record, 0, len(records))}
 	for i := range records {
 		r := &records[i]

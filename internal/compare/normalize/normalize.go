@@ -38,8 +38,9 @@ func (c Contig) CountWrongRefs(records []vcf.Record) (wrong int) {
 
 // Omissions counts the records of which something was lost.
 type Omissions struct {
-	// Polyploid records are dropped, as are those whose called ALTs are all Symbolic.
-	Polyploid, Symbolic int
+	// Polyploid records are dropped, as are those whose called ALTs are all Symbolic
+	// and those with NoEnd.
+	Polyploid, Symbolic, NoEnd int
 	// Unaligned alleles are left whole, where hap.py would have crashed on them.
 	Unaligned int
 	// WrongRef records had their REF replaced without a word.
@@ -78,7 +79,10 @@ func (c Contig) Query(ctx context.Context, records []vcf.Record) ([]vcf.Record, 
 	}
 	var total Omissions
 	for _, o := range omitted {
-		total = Omissions{total.Polyploid + o.Polyploid, total.Symbolic + o.Symbolic, total.Unaligned + o.Unaligned, total.WrongRef + o.WrongRef}
+		total = Omissions{
+			total.Polyploid + o.Polyploid, total.Symbolic + o.Symbolic, total.NoEnd + o.NoEnd,
+			total.Unaligned + o.Unaligned, total.WrongRef + o.WrongRef,
+		}
 	}
 	return joinBlocks(written), total, nil
 }

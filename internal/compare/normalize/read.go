@@ -26,8 +26,11 @@ type site struct {
 	failed bool
 }
 
-// IsCall reports whether hap.py's reader lets a record through.
-func IsCall(r *vcf.Record) bool { return r.GT != nil && r.GT.Ploidy() <= 2 && r.GT.Highest() > 0 }
+// IsCall reports whether hap.py's reader lets a record through. It reads by way of
+// a tabix index, in which a record that ends at no position overlaps nothing.
+func IsCall(r *vcf.Record) bool {
+	return r.GT != nil && r.GT.Ploidy() <= 2 && r.GT.Highest() > 0 && r.End != vcf.NoEnd
+}
 
 func (p *pipeline) read(r *vcf.Record) (site, error) {
 	s := site{gt: [2]int{vcf.Missing, vcf.Missing}, failed: r.End == 0 && hasNoLength(r.Ref)}
@@ -46,12 +49,15 @@ func (p *pipeline) read(r *vcf.Record) (site, error) {
 			return s, r.Errorf("hap.py cannot read more than %d ALT alleles", maxAlts)
 		}
 	}
+	if len(s.alts) == maxAlts {
+		s.gt = slipped(s.gt)
+	}
 	if s.ploidy == 1 && p.DoubleHaploid {
 		s.gt[1], s.ploidy = s.gt[0], 2
 	}
 	switch end := spanEnd(r); {
 	case max(s.gt[0], s.gt[1]) == vcf.Missing:
-	case end <= r.Pos:
+	case end < r.Pos: // an END just before POS makes a bare insertion
 		return s, r.Errorf("END=%d is before POS", r.End)
 	case r.Pos < 0 || r.Pos >= p.Reference.Len() || end > p.Reference.Len() && max(s.gt[0], s.gt[1]) > 0:
 		return s, r.Errorf("the record runs outside the contig, which has %d bases; is this the same assembly?", p.Reference.Len())
@@ -59,6 +65,19 @@ func (p *pipeline) read(r *vcf.Record) (site, error) {
 		s.ref = p.Reference.Like(r.Ref, r.Pos, end)
 	}
 	return s, nil
+}
+
+// slipped returns what becomes of a genotype among exactly 64 ALTs. hap.py's mask of
+// the unused ones overflows, so it removes the called ALTs instead, and each entry
+// falls on the nearest allele before it (trimAlleles in VariantProcessor.cpp).
+func slipped(gt [2]int) [2]int {
+	called := gt
+	for entry := range gt {
+		for gt[entry] > 0 && slices.Contains(called[:], gt[entry]) {
+			gt[entry]--
+		}
+	}
+	return gt
 }
 
 // add returns the number of an ALT. One that fails takes all later ALTs with it.
@@ -113,6 +132,8 @@ func (p *pipeline) readBatch(records []vcf.Record, own int) (int, error) {
 		if !IsCall(r) {
 			if r.GT != nil && r.GT.Ploidy() > 2 {
 				p.omissions.Polyploid++
+			} else if r.End == vcf.NoEnd {
+				p.omissions.NoEnd++
 			}
 			continue
 		}

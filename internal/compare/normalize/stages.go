@@ -148,6 +148,7 @@ func (p *pipeline) anchor() {
 		for k := range c.alts {
 			e := &c.edits[k]
 			if e.Alt != "" {
+				c.pos = min(c.pos, position(*e)) // a bare insertion that was not shifted
 				continue
 			}
 			if start, end := c.cover(); start > 0 && e.Pos == start && e.End() == end {

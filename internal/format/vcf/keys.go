@@ -2,6 +2,7 @@ package vcf
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -40,7 +41,7 @@ func cached[T any](cache map[string]*T, text []byte, work func(string) *T) *T {
 }
 
 // lineOddities are those of a single line.
-type lineOddities struct{ undeclaredKey, repeatedInfoKey, textInInteger bool }
+type lineOddities struct{ undeclaredKey, repeatedInfoKey, textInInteger, importFail bool }
 
 func (l lineOddities) addTo(o *Oddities) {
 	if l.undeclaredKey {
@@ -55,8 +56,8 @@ func (l lineOddities) addTo(o *Oddities) {
 }
 
 type infoKey struct {
-	name            string
-	declared, isEnd bool
+	name                          string
+	declared, isEnd, isImportFail bool
 	// next followed this key when it was last seen, in record seenIn.
 	next   *infoKey
 	seenIn int
@@ -68,7 +69,7 @@ func (k *infoKey) opens(field []byte) bool {
 	return len(field) >= n && string(field[:n]) == k.name && (len(field) == n || field[n] == '=' || field[n] == ';')
 }
 
-// readInfo returns INFO/END, or 0.
+// readInfo returns INFO/END as Record.End has it.
 func (c *keyCache) readInfo(info []byte, odd *lineOddities) (end int32) {
 	if string(info) == "." {
 		return 0
@@ -80,7 +81,7 @@ func (c *keyCache) readInfo(info []byte, odd *lineOddities) (end int32) {
 			name, _ := cut(field, '=')
 			previous.next = cached(c.info, name, func(name string) *infoKey {
 				_, declared := c.header.info[name]
-				return &infoKey{name: name, declared: declared || name == "", isEnd: name == "END"}
+				return &infoKey{name: name, declared: declared || name == "", isEnd: name == "END", isImportFail: declared && name == "IMPORT_FAIL"}
 			})
 		}
 		key := previous.next
@@ -88,8 +89,9 @@ func (c *keyCache) readInfo(info []byte, odd *lineOddities) (end int32) {
 		value, info = cutLong(info[len(key.name):], ';')
 		if key.isEnd && end == 0 && len(value) > 0 {
 			number, _ := leadingNumber(value[1:])
-			end = int32(min(number, maxPos))
+			end = cmp.Or(int32(min(number, maxPos)), NoEnd)
 		}
+		odd.importFail = odd.importFail || key.isImportFail
 		odd.undeclaredKey = odd.undeclaredKey || !key.declared
 		odd.repeatedInfoKey = odd.repeatedInfoKey || key.seenIn == c.record
 		key.seenIn = c.record
@@ -193,9 +195,11 @@ func (c *keyCache) readSample(format, sample []byte, odd *lineOddities) (values 
 		c.format = cached(c.formats, format, c.newLayout)
 	}
 	odd.undeclaredKey = odd.undeclaredKey || !c.format.declared
-	for _, kind := range c.format.fields {
+	for i, kind := range c.format.fields {
 		if sample == nil {
-			values.short = true
+			if values.short = true; slices.Contains(c.format.fields[i:], ftField) {
+				values.ft = []byte(".") // as any field that is left off the end
+			}
 			break
 		}
 		var field []byte

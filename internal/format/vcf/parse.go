@@ -132,6 +132,10 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 		if p.options.Qualities {
 			r.Qual = parseQual(qual)
 		}
+		if odd.importFail && p.options.CallsOnly {
+			// hap.py's own flag for a record that had an unreadable ALT, and it treats it as one again.
+			r.Alt += ",<IMPORT_FAIL>"
+		}
 		p.records = append(p.records, r)
 		if p.options.Mark != "" && bytes.Contains(info, []byte(p.options.Mark)) {
 			s.marked = append(s.marked, r)

@@ -19,6 +19,9 @@ const (
 	MaxContigs = 1_000_000
 )
 
+// NoEnd is a value of Record.End.
+const NoEnd = -1
+
 // Record is one line, reduced to one sample.
 type Record struct {
 	Ref string
@@ -29,7 +32,8 @@ type Record struct {
 	// GT is nil if the record has none.
 	GT  *Genotype
 	Pos int32
-	// End is INFO/END, which is also the zero-based, exclusive end; 0 if absent.
+	// End is INFO/END, which is also the zero-based, exclusive end; 0 if absent,
+	// and NoEnd if it is no position, as in END=. or END=0.
 	End  int32
 	Line int32
 	// Qual is 0 if absent, unreadable or not asked for.
