@@ -9,7 +9,7 @@ BUILD := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/truthscore/truthscore/internal/cli.release=$(VERSION)'
 BUF := $(shell command -v buf || echo go tool -modfile=tools/go.mod buf)
 
-.PHONY: build test test-arm64 race fuzz soak bench lint generate dist clean $(PLATFORMS)
+.PHONY: build test test-arm64 race fuzz soak parity bench lint generate dist clean $(PLATFORMS)
 
 build:
 	$(BUILD) -o truthscore .
@@ -34,6 +34,11 @@ fuzz:
 
 soak:
 	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/systemtest
+
+# Compares the native engine with real hap.py; docs/parity.md lists the variables.
+parity:
+	@test -n "$(TRUTHSCORE_TEST_HAPPY)" || { echo "set TRUTHSCORE_TEST_HAPPY to a hap.py executable" >&2; exit 2; }
+	go test -count=1 -timeout 0 -v ./internal/parity
 
 # `go run ./bench --help` lists what BENCH may hold, such as the peers to time.
 bench: build

@@ -1,0 +1,4 @@
+// Package parity holds the differential tests, which give the same command line to
+// "truthscore compare" and to real hap.py. They are skipped unless
+// TRUTHSCORE_TEST_HAPPY names a hap.py executable; see docs/parity.md.
+package parity
