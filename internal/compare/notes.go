@@ -13,9 +13,9 @@ type NoteKind uint8
 const (
 	// Unassessed records count neither for nor against the caller.
 	Unassessed NoteKind = iota
-	// A Departure is a place where hap.py would have failed on or misread the input.
+	// Departure is a place where hap.py would have failed on or misread the input.
 	Departure
-	// A Warning changes no decision.
+	// Warning is an oddity that changes no decision.
 	Warning
 )
 
@@ -98,6 +98,8 @@ func (n Notes) addOddities(input string, o vcf.Oddities) {
 	n.Add(Departure, input, "text_in_integer_field", o.TextInInteger)
 	if input == TruthInput { // the query's INFO never reaches vcfeval
 		n.Add(Departure, input, "repeated_info_key", o.RepeatedInfoKey)
+	} else { // and the truth's QUAL is never read
+		n.Add(Departure, input, "infinite_qual", o.InfiniteQual)
 	}
 }
 

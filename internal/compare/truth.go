@@ -133,6 +133,7 @@ func (t *Truth) selectContigs(b Benchmark) (sources [][]vcf.Record, err error) {
 		switch {
 		case b.Reference.Sequences[c.Name] == nil:
 			t.notes.Add(Unassessed, TruthInput, "contig_not_in_reference", len(records))
+			t.notes.Flag(Departure, TruthInput, "male_contig_not_in_reference", t.male && len(records) > 0)
 		case !t.male || slices.ContainsFunc(records, func(r vcf.Record) bool { return normalize.IsCall(&r) }):
 			passing[c.Name] = records
 		}

@@ -127,9 +127,9 @@ func layout(l *annotated.Line) string {
 
 func describe(found []annotated.Difference) string {
 	const shown = 40
-	text := fmt.Sprintf("%d differences", len(found))
+	lines := []string{fmt.Sprintf("%d differences", len(found))}
 	for _, d := range found[:min(len(found), shown)] {
-		text += fmt.Sprintf("\n%s %.1600s", map[bool]string{true: "hap.py", false: "native"}[d.InFirst], d.Text)
+		lines = append(lines, fmt.Sprintf("%s %.1600s", map[bool]string{true: "hap.py", false: "native"}[d.InFirst], d.Text))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }

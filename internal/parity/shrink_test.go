@@ -27,8 +27,10 @@ func shrink(in inputs, at annotated.Difference, budget int, differ func(inputs) 
 		in = smaller
 		return true
 	}
-	if at.Contig != "" {
-		slices.ContainsFunc(radii, func(radius int) bool { return try(in.around(at.Contig, int(at.Pos), radius)) })
+	for _, radius := range radii {
+		if at.Contig == "" || try(in.around(at.Contig, int(at.Pos), radius)) {
+			break
+		}
 	}
 	for size := len(in.rows); size > 1 && budget > 0; {
 		size = (size + 1) / 2

@@ -129,6 +129,9 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 		if r.Ref = p.keep(ref); alts > 0 {
 			r.Alt = p.keep(alt)
 		}
+		if len(qual) > 0 && qual[0] > '9' && hasPrefixFold(qual, "inf") {
+			p.batch.oddities.InfiniteQual++
+		}
 		if p.options.Qualities {
 			r.Qual = parseQual(qual)
 		}

@@ -103,7 +103,7 @@ type Contig struct {
 type Oddities struct {
 	BOM, SeveralSamples bool
 	// These count lines.
-	Blank, Unsorted, UndeclaredKey, RepeatedInfoKey, TextInInteger int
+	Blank, Unsorted, UndeclaredKey, RepeatedInfoKey, TextInInteger, InfiniteQual int
 }
 
 func (o *Oddities) add(other Oddities) {
@@ -112,6 +112,7 @@ func (o *Oddities) add(other Oddities) {
 	o.UndeclaredKey += other.UndeclaredKey
 	o.RepeatedInfoKey += other.RepeatedInfoKey
 	o.TextInInteger += other.TextInInteger
+	o.InfiniteQual += other.InfiniteQual
 }
 
 // Options choose what to read.
