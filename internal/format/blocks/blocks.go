@@ -24,7 +24,7 @@ const (
 	blockBytes = 256 << 10
 )
 
-var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, blockBytes)) }}
+var buffers = sync.Pool{New: func() any { return new([blockBytes]byte) }}
 
 // Reader is an opened text.
 type Reader struct {
@@ -104,10 +104,10 @@ func (r *Reader) Each(ctx context.Context, workers int, cut Cutter, handle func(
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			buffer, _ := buffers.Get().(*[]byte)
+			buffer, _ := buffers.Get().(*[blockBytes]byte)
 			defer buffers.Put(buffer)
 			for {
-				block, finished := d.deal(ctx, buffer)
+				block, finished := d.deal(ctx, buffer[:])
 				if finished == nil {
 					return
 				}
@@ -138,13 +138,13 @@ type dealer struct {
 
 // deal returns the next block and the channel to close once it is handled, which
 // is nil if there is none.
-func (d *dealer) deal(ctx context.Context, buffer *[]byte) (Block, chan struct{}) {
+func (d *dealer) deal(ctx context.Context, buffer []byte) (Block, chan struct{}) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	block := Block{Line: d.reader.line, earlier: d.last}
 	err := ctx.Err()
 	if err == nil && d.err == nil {
-		block.Data, err = d.reader.next(*buffer, d.cut)
+		block.Data, err = d.reader.next(buffer, d.cut)
 	}
 	if err != nil {
 		d.fail(block.Line, err)
@@ -152,7 +152,7 @@ func (d *dealer) deal(ctx context.Context, buffer *[]byte) (Block, chan struct{}
 	if len(block.Data) == 0 {
 		return Block{}, nil
 	}
-	*buffer, d.last = block.Data, make(chan struct{})
+	d.last = make(chan struct{})
 	return block, d.last
 }
 
@@ -162,7 +162,8 @@ func (d *dealer) fail(line int, err error) {
 	}
 }
 
-// next reads whole records into buffer, which grows if one does not fit.
+// next reads whole records into buffer or, if one does not fit, into a larger one
+// that serves this block alone.
 func (r *Reader) next(buffer []byte, cut Cutter) (data []byte, err error) {
 	data = append(slices.Grow(buffer[:0], len(r.pending)+Padding), r.pending...)
 	for {
