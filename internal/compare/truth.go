@@ -60,11 +60,15 @@ func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
 		t.release = func(*fasta.Sequence) {}
 	}
 	t.notes.addOddities(TruthInput, b.Truth.Oddities)
+	padAll := !slices.ContainsFunc(slices.Collect(maps.Values(b.Confident)), func(list []bed.Interval) bool { return len(list) > 0 })
+	var unpadded map[string]int32
+	if !padAll {
+		unpadded = t.unpaddedStarts(b)
+	}
 	sources, err := t.selectContigs(b)
 	if err != nil {
 		return nil, err
 	}
-	padAll := !slices.ContainsFunc(slices.Collect(maps.Values(b.Confident)), func(list []bed.Interval) bool { return len(list) > 0 })
 	total := 0
 	for _, records := range sources {
 		total += len(records)
@@ -75,7 +79,11 @@ func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
 		c.annotator.Reference = c.ref
 		records, err := t.loadContig(c, sources[i], notes)
 		if err == nil && b.Confident != nil {
-			c.annotator.Confident = annotate.NewConfident(c.ref, records, b.Confident[c.name], padAll)
+			padding := records
+			for pos, skips := unpadded[c.name]; skips && len(padding) > 0 && padding[0].Pos == pos; {
+				padding = padding[1:]
+			}
+			c.annotator.Confident = annotate.NewConfident(c.ref, padding, b.Confident[c.name], padAll)
 		}
 		if err == nil {
 			c.callset, err = match.Load(records, c.ref.Len())
@@ -91,6 +99,34 @@ func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
 			b.ReferenceName, wrong, total, t.name)
 	}
 	return t, failure
+}
+
+// unpaddedStarts returns the contigs whose records at the first position do not pad
+// the confident regions, with that position. When htslib 1.4 passes over a record
+// outside the BED, it passes over all that follow with the same POS, even on the
+// file's next contig (synced_bcf_reader.c).
+func (t *Truth) unpaddedStarts(b Benchmark) map[string]int32 {
+	isKept := func(r vcf.Record) bool { return passes(r.Filter) && (!t.male || normalize.IsCall(&r)) }
+	starts := map[string]int32{}
+	var before string
+	var last int32
+	for _, c := range b.Truth.Contigs {
+		first := slices.IndexFunc(c.Records, isKept)
+		if first < 0 {
+			continue
+		}
+		if before != "" && c.Records[first].Pos == last {
+			if start, skipped := starts[before]; skipped && start == last || !annotate.Pads(b.Confident[before], last) {
+				starts[c.Name] = last
+			}
+		}
+		for _, r := range slices.Backward(c.Records) {
+			if before, last = c.Name, r.Pos; isKept(r) {
+				break
+			}
+		}
+	}
+	return starts
 }
 
 // isMale reports whether X has a haploid call and no heterozygous one, among all

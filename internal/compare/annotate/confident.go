@@ -30,6 +30,20 @@ func NewConfident(ref *fasta.Sequence, truth []vcf.Record, intervals []bed.Inter
 	return &Confident{intervals: fuse(slices.DeleteFunc(padded, func(i bed.Interval) bool { return i.Start == i.End }))}
 }
 
+// Pads reports whether a BED's intervals make a truth record at pos pad them.
+func Pads(intervals []bed.Interval, pos int32) bool {
+	_, inside := seek(asTargets(intervals), pos)
+	return inside
+}
+
+// seek drops the targets before pos, and reports whether the next one holds it.
+func seek(targets []bed.Interval, pos int32) (rest []bed.Interval, inside bool) {
+	for len(targets) > 0 && targets[0].End <= pos {
+		targets = targets[1:]
+	}
+	return targets, len(targets) > 0 && targets[0].Start <= pos
+}
+
 // asTargets returns intervals in the order in which htslib 1.4 keeps them
 // (synced_bcf_reader.c). It sorts by start, but an interval whose start is taken
 // lands at the upper bound that the binary search had reached. There it may hide
@@ -70,15 +84,12 @@ func padding(ref *fasta.Sequence, truth []vcf.Record, inBED []bed.Interval) (pad
 	var alts []string
 	for i := range truth {
 		r := &truth[i]
-		for len(inBED) > 0 && inBED[0].End <= r.Pos {
-			inBED = inBED[1:]
-		}
-		if len(inBED) == 0 || r.Pos < inBED[0].Start {
+		var inside bool
+		if inBED, inside = seek(inBED, r.Pos); !inside {
 			continue
 		}
 		alts = vcf.AppendAlts(alts[:0], r.Alt)
 		pad, _ := extent(r.Pos, r.Ref, ref.Like(r.Ref, r.Pos, r.RefEnd()), alts, r.SpanEnd())
-		pad.Start = max(pad.Start, 0)
 		if last := len(pads) - 1; last >= 0 && pad.Start < pads[last].End && pad.End > pads[last].Start {
 			pads[last].Start = min(pads[last].Start, pad.Start)
 		} else if pad.Start < pad.End {
@@ -119,8 +130,8 @@ func extent(pos int32, refAllele, actual string, alts []string, end int32) (hull
 }
 
 // fuse returns the union that hap.py builds by adding intervals in this order.
-// Order matters only where two intervals touch without overlapping, so only such
-// stretches are replayed.
+// Order matters only where two intervals touch without overlapping, or one starts
+// before the contig, so only such stretches are replayed.
 func fuse(intervals []bed.Interval) (union []bed.Interval) {
 	order := make([]int32, len(intervals))
 	for i := range order {
@@ -128,7 +139,7 @@ func fuse(intervals []bed.Interval) (union []bed.Interval) {
 	}
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(intervals[a].Start, intervals[b].Start) })
 	for len(order) > 0 {
-		whole, size, hasSeam := intervals[order[0]], 1, false
+		whole, size, hasSeam := intervals[order[0]], 1, intervals[order[0]].Start < 0
 		for ; size < len(order) && intervals[order[size]].Start <= whole.End; size++ {
 			hasSeam = hasSeam || intervals[order[size]].Start == whole.End
 			whole.End = max(whole.End, intervals[order[size]].End)
@@ -149,14 +160,20 @@ func fuse(intervals []bed.Interval) (union []bed.Interval) {
 
 // withInterval adds an interval as hap.py's IntervalList does: it fuses with those
 // it overlaps and with any that ends at its start, but not with one that starts at
-// its end.
+// its end. It takes a start of -1, the flank of an insertion before the first base,
+// for none, and so such an interval loses its bases before the one that joins it.
 func withInterval(union []bed.Interval, add bed.Interval) []bed.Interval {
-	past := sort.Search(len(union), func(i int) bool { return union[i].Start >= add.End })
-	first := past
-	for ; first > 0 && union[first-1].End >= add.Start; first-- {
-		add = bed.Interval{Start: min(add.Start, union[first-1].Start), End: max(add.End, union[first-1].End)}
+	for {
+		i := sort.Search(len(union), func(i int) bool { return union[i].End >= add.Start })
+		if i == len(union) || union[i].Start >= add.End {
+			return slices.Insert(union, i, add)
+		}
+		if union[i].Start >= 0 {
+			add.Start = min(add.Start, union[i].Start)
+		}
+		add.End = max(add.End, union[i].End)
+		union = slices.Delete(union, i, i+1)
 	}
-	return slices.Replace(union, first, past, add)
 }
 
 // apply marks the lines outside as UNK, in both samples (QuantifyRegions.cpp). An
@@ -175,7 +192,8 @@ func (c *Confident) apply(ref *fasta.Sequence, lines []annotated.Line) {
 			intervals = intervals[1:]
 		}
 		ahead := intervals
-		if len(ahead) > 0 && ahead[0].End <= known {
+		// An interval that still starts at -1 is taken for no overlap.
+		if len(ahead) > 0 && (ahead[0].End <= known || ahead[0].Start < 0 && forgotten == 0) {
 			ahead = ahead[1:]
 		}
 		inside := len(ahead) > 0 && max(ahead[0].Start, known) < span.End
