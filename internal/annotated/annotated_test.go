@@ -37,7 +37,7 @@ func TestSummaryOfHappysLinesIsHappysSummary(t *testing.T) {
 }
 
 func TestDiffSeesDecisionsAndNothingElse(t *testing.T) {
-	row := sample[strings.Index(sample, "chr1"):]
+	_, row, _ := strings.Cut(sample, "\n")
 	for other, want := range map[string]int{
 		strings.NewReplacer("b;a", "a;b", "BS=5", "BS=9", "7.5", "8").Replace(sample): 0,
 		strings.Replace(sample, "FP:am", "FP:lm", 1):                                  2,

@@ -102,14 +102,14 @@ func TestLinesAreThoseOfHappy(t *testing.T) {
 	spell := func(contigs []annotated.Contig) (lines []string) {
 		for _, c := range contigs {
 			for _, l := range c.Lines {
-				line := fmt.Sprintln(c.Name, l.Pos+1, l.Ref, l.Alt, l.Filter, l.Superlocus, l.Region)
+				line := fmt.Appendln(nil, c.Name, l.Pos+1, l.Ref, l.Alt, l.Filter, l.Superlocus, l.Region)
 				for _, s := range []annotated.Side{l.Truth, l.Query} {
-					line += fmt.Sprintln(s.GT, s.Decision, s.Match, s.Type, s.Zygosity, s.Tags)
+					line = fmt.Appendln(line, s.GT, s.Decision, s.Match, s.Type, s.Zygosity, s.Tags)
 					if s.Decision == annotated.TP || s.Decision == annotated.FP {
-						line += fmt.Sprintf("%.6g", s.Qual)
+						line = fmt.Appendf(line, "%.6g", s.Qual)
 					}
 				}
-				lines = append(lines, line)
+				lines = append(lines, string(line))
 			}
 		}
 		return lines

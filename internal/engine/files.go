@@ -40,11 +40,11 @@ func (r Round) files() []input.File {
 // roundKey is equal for two jobs only if what one prepared serves the other. Names
 // are part of it because messages repeat them.
 func roundKey(files []input.File, setup Setup) string {
-	key := fmt.Sprintf("%v %q %t", setup.Region, setup.Sample, setup.Plain)
+	key := fmt.Appendf(nil, "%v %q %t", setup.Region, setup.Sample, setup.Plain)
 	for _, f := range files[:queryFile] {
-		key += fmt.Sprintf(" %q %q", f.Name, f.ID)
+		key = fmt.Appendf(key, " %q %q", f.Name, f.ID)
 	}
-	return key
+	return string(key)
 }
 
 func openText(f input.File) (*text.File, error) {

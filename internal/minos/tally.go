@@ -94,14 +94,16 @@ func addAssessed(byType *ByType[Assessed], s *annotated.Side) {
 	}
 	a := byType.of(s.Type)
 	a.Total++
-	if s.Tags == annotated.Transition {
+	switch s.Tags {
+	case annotated.Transition:
 		a.Ti++
-	} else if s.Tags == annotated.Transversion {
+	case annotated.Transversion:
 		a.Tv++
 	}
-	if s.Zygosity == annotated.Het {
+	switch s.Zygosity {
+	case annotated.Het:
 		a.Het++
-	} else if s.Zygosity == annotated.HomAlt {
+	case annotated.HomAlt:
 		a.HomAlt++
 	}
 }

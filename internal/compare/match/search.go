@@ -72,7 +72,8 @@ func (s *search) decide(side int, variant int32, status Status) {
 }
 
 func (s *search) run(ctx context.Context) error {
-	calm := 0 // steps since the last branch
+	// steps counts from when a path last stood alone, and calm from the last branch.
+	calm, total := 0, 0
 	for steps := 1; s.size > 0; steps++ {
 		id := s.takeLeast()
 		switch {
@@ -86,7 +87,8 @@ func (s *search) run(ctx context.Context) error {
 				return ErrNoPath
 			}
 			id, steps = s.alloc(&s.alone), 0
-		case steps%(1<<12) == 0 && ctx.Err() != nil:
+		}
+		if total++; total%(1<<12) == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		switch p := &s.paths[id]; {
@@ -161,6 +163,9 @@ func (s *search) commit(p *path) {
 func (s *search) giveUp() bool {
 	s.reset()
 	p := &s.alone
+	if p.inSync() { // vcfeval keeps no copy, and branching zeroed these in the path itself
+		p.sides[querySide].sinceSync, p.sides[truthSide].sinceSync = 0, 0
+	}
 	for side, l := range s.lanes {
 		for next := &p.sides[side].next; int(*next) < len(l.variants) && l.variants[*next].start <= s.furthestStart; *next++ {
 			s.record(p, skipped, side, *next)

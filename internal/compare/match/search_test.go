@@ -94,7 +94,7 @@ func TestShortcutsEqualTheSearch(t *testing.T) {
 		got, gotErr := matchWithin(t.Context(), ref, sets, bounds)
 		bounds.noShortcut = true
 		want, wantErr := matchWithin(t.Context(), ref, sets, bounds)
-		if !errors.Is(gotErr, wantErr) || wantErr == nil && !(slices.Equal(got[0], want[0]) && slices.Equal(got[1], want[1])) {
+		if !errors.Is(gotErr, wantErr) || wantErr == nil && !slices.EqualFunc(got[:], want[:], slices.Equal) {
 			t.Fatalf("seed %d:\n got %v %v\nwant %v %v", seed, got, gotErr, want, wantErr)
 		}
 		for _, o := range want[truthSide] {

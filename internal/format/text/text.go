@@ -21,7 +21,7 @@ import (
 const (
 	// MaxLine is the longest line, in bytes: room for a megabase-sized allele.
 	MaxLine = 32 << 20
-	// A file may unpack to MaxExpansion times its size, plus an allowance for
+	// MaxExpansion is how many times its size a file may unpack to, plus an allowance for
 	// small, repetitive ones. Real files stay below 60; a bomb reaches 1000.
 	MaxExpansion       = 200
 	expansionAllowance = 64 << 20

@@ -54,11 +54,12 @@ func (r *Record) SpanEnd() int32 {
 // AppendAlts appends the alleles of an ALT column to dst.
 func AppendAlts(dst []string, column string) []string {
 	for column != "" {
-		comma := strings.IndexByte(column, ',')
-		if comma < 0 {
+		if len(column) == 1 { // most are, and every stage asks
 			return append(dst, column)
 		}
-		dst, column = append(dst, column[:comma]), column[comma+1:]
+		var alt string
+		alt, column, _ = strings.Cut(column, ",")
+		dst = append(dst, alt)
 	}
 	return dst
 }
