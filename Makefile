@@ -48,7 +48,8 @@ lint:
 	golangci-lint run
 	$(BUF) lint
 	go mod tidy -diff
-	cd client/python && ruff check && ruff format --check && mypy
+	ruff check && ruff format --check
+	cd client/python && mypy
 
 generate:
 	$(BUF) generate
