@@ -61,6 +61,7 @@ func (m *Map) Add(key, n uint64) {
 	if size := len(m.slots); m.used > size/4 && (size < sparseSlots || m.used > size/4*3) {
 		old := m.slots
 		m.slots = make([]slot, 2*size)
+		clear(m.slots) // fresh memory that is read before it is written faults twice
 		for _, s := range old {
 			if s.key != 0 {
 				m.place(s)

@@ -67,7 +67,9 @@ func (t *Taxonomy) Add(id, parent uint64, rank RankCode) bool {
 	}
 	page := &t.pages[id/pageNodes]
 	if *page == nil {
-		*page = new([pageNodes]uint32)
+		fresh := make([]uint32, pageNodes)
+		clear(fresh) // fresh memory that is read before it is written faults twice
+		*page = (*[pageNodes]uint32)(fresh)
 	}
 	(*page)[id%pageNodes] = uint32(parent)<<rankBits | uint32(rank)
 	return true
