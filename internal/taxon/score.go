@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/intmap"
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // Result is the outcome of one job.
@@ -59,15 +60,15 @@ func (t *Tally) Score(book *Codebook) Result {
 	truths := newTruths(t.pairs[0], book.labels)
 	result := Result{Reads: truths.kept + truths.dropped, Kept: truths.kept, Taxa: truths.taxa}
 	result.EqualAbundances = truths.kept > 0 && slices.Min(truths.reads) == slices.Max(truths.reads)
-	for i, name := range t.names {
-		var scores Scores
+	result.Annotators = make([]Scores, len(t.names))
+	_ = parallel.Each(len(t.names), func(i int) error {
 		if truths.kept > 0 {
-			scores = truths.score(name, t.pairs[i])
+			result.Annotators[i] = truths.score(t.names[i], t.pairs[i])
 		} else {
-			scores = Scores{Name: name, Reads: result.Reads, Taxa: taxaCalled(t.pairs[i])}
+			result.Annotators[i] = Scores{Name: t.names[i], Reads: result.Reads, Taxa: taxaCalled(t.pairs[i])}
 		}
-		result.Annotators = append(result.Annotators, scores)
-	}
+		return nil
+	})
 	slices.SortStableFunc(result.Annotators, func(a, b Scores) int { return compareAnnotators(a.Name, b.Name) })
 	return result
 }

@@ -1,6 +1,7 @@
 package taxonomic
 
 import (
+	"bytes"
 	"bufio"
 	"encoding/csv"
 	"encoding/json"
@@ -144,18 +145,20 @@ func (r *Result) WriteJSON(w io.Writer) error {
 
 // MarshalJSON makes each row an object, whose keys keep the order of the columns.
 func (s sheet) MarshalJSON() ([]byte, error) {
-	out, separator := []byte("["), "{"
+	out, separator := bytes.NewBufferString("["), "{"
+	values := json.NewEncoder(out)
 	for row := range s.rows {
 		for i, cell := range row {
-			value, err := json.Marshal(cell)
-			if err != nil {
+			out.WriteString(separator + `"` + s.columns[i] + `":`)
+			if err := values.Encode(cell); err != nil {
 				return nil, err
 			}
-			out, separator = fmt.Appendf(out, `%s"%s":%s`, separator, s.columns[i], value), ","
+			separator = ","
 		}
-		out, separator = append(out, '}'), ",{"
+		out.WriteByte('}')
+		separator = ",{"
 	}
-	return append(out, ']'), nil
+	return append(out.Bytes(), ']'), nil
 }
 
 // plain returns a message with every field, and counts as numbers: protojson would
