@@ -57,13 +57,13 @@ func asTargets(intervals []bed.Interval) []bed.Interval {
 	if targets = slices.CompactFunc(targets, func(a, b bed.Interval) bool { return a.Start == b.Start }); len(targets) == len(intervals) {
 		return targets
 	}
-	targets = targets[:0]
+	var list intervalList
 	for _, add := range intervals {
-		low, high, known := 0, len(targets)-1, false
+		low, high, known := 0, list.len()-1, false
 		for low <= high {
 			middle := (low + high) / 2
-			if order := byStart(add, targets[middle]); order == 0 {
-				known = add == targets[middle]
+			if order := byStart(add, list.at(middle)); order == 0 {
+				known = add == list.at(middle)
 				break
 			} else if order < 0 {
 				high = middle - 1
@@ -72,10 +72,10 @@ func asTargets(intervals []bed.Interval) []bed.Interval {
 			}
 		}
 		if !known {
-			targets = slices.Insert(targets, high+1, add)
+			list.insert(high+1, add)
 		}
 	}
-	return targets
+	return list.all()
 }
 
 // padding returns what hap.py calls CONF_VARS (gvcf2bed.cpp). An extent that
@@ -145,11 +145,11 @@ func fuse(intervals []bed.Interval) (union []bed.Interval) {
 			whole.End = max(whole.End, intervals[order[size]].End)
 		}
 		if hasSeam {
-			var replayed []bed.Interval
+			var replayed intervalList
 			for _, i := range slices.Sorted(slices.Values(order[:size])) {
-				replayed = withInterval(replayed, intervals[i])
+				addInterval(&replayed, intervals[i])
 			}
-			union = append(union, replayed...)
+			union = append(union, replayed.all()...)
 		} else {
 			union = append(union, whole)
 		}
@@ -158,21 +158,23 @@ func fuse(intervals []bed.Interval) (union []bed.Interval) {
 	return union
 }
 
-// withInterval adds an interval as hap.py's IntervalList does: it fuses with those
+// addInterval adds an interval as hap.py's IntervalList does: it fuses with those
 // it overlaps and with any that ends at its start, but not with one that starts at
 // its end. It takes a start of -1, the flank of an insertion before the first base,
 // for none, and so such an interval loses its bases before the one that joins it.
-func withInterval(union []bed.Interval, add bed.Interval) []bed.Interval {
+func addInterval(union *intervalList, add bed.Interval) {
 	for {
-		i := sort.Search(len(union), func(i int) bool { return union[i].End >= add.Start })
-		if i == len(union) || union[i].Start >= add.End {
-			return slices.Insert(union, i, add)
+		i := sort.Search(union.len(), func(i int) bool { return union.at(i).End >= add.Start })
+		if i == union.len() || union.at(i).Start >= add.End {
+			union.insert(i, add)
+			return
 		}
-		if union[i].Start >= 0 {
-			add.Start = min(add.Start, union[i].Start)
+		met := union.at(i)
+		if met.Start >= 0 {
+			add.Start = min(add.Start, met.Start)
 		}
-		add.End = max(add.End, union[i].End)
-		union = slices.Delete(union, i, i+1)
+		add.End = max(add.End, met.End)
+		union.remove(i)
 	}
 }
 
