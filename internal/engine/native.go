@@ -54,7 +54,7 @@ func (r reply) unpack(err error) (*Outcome, error) {
 }
 
 // A genome keeps 800 MB alive, which the usual headroom would double.
-var nativeJob = worker.Define("compare", worker.GC{Percent: 35}, new(preparedRound).compare)
+var nativeJob = worker.Define("compare", worker.GC{Percent: 15}, new(preparedRound).compare)
 
 // Name returns "native".
 func (Native) Name() string { return "native" }
