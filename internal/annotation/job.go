@@ -70,21 +70,14 @@ func (s *state) run(j worker.Job[order, Progress]) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := Settings{Rank: j.Request.Rank, Workers: Workers(), Report: j.Report}
+	settings := Settings{Rank: j.Request.Rank, ScoresOnly: j.Request.ScoresOnly, Workers: Workers(), Report: j.Report}
 	if dumpFiles := sources[j.Request.Inputs:]; len(dumpFiles) > 0 {
 		if err := s.load(ctx, j.Request, dumpFiles); err != nil {
 			return nil, err
 		}
 		settings.Dump = s.dump
 	}
-	result, err := Score(ctx, sources[:j.Request.Inputs], settings)
-	if err == nil && j.Request.ScoresOnly {
-		result.Names = nil
-		for i := range result.Annotators {
-			result.Annotators[i].Confusion = nil
-		}
-	}
-	return result, err
+	return Score(ctx, sources[:j.Request.Inputs], settings)
 }
 
 // load reads a dump unless the worker has it. Names are half of the work and most

@@ -54,6 +54,8 @@ type Settings struct {
 	Rank taxon.Rank
 	// Dump may be nil under taxon.NoRank. If it has names, so will the result.
 	Dump *taxdump.Dump
+	// ScoresOnly leaves out the confusion counts and the names.
+	ScoresOnly bool
 	// Workers is the number of goroutines, which changes no result.
 	Workers int
 	// Report, if set, is given the progress, by one goroutine at a time.
@@ -77,18 +79,20 @@ func Score(ctx context.Context, sources []Source, s Settings) (*Result, error) {
 		defer p.meter(s.Report)()
 	}
 	book := taxon.NewCodebook(taxonomy, s.Rank)
-	tally, err := p.count(ctx, newCoders(book, s.Workers), &result.JoinCounts)
+	counts, err := p.count(ctx, newCoders(book, s.Workers), &result.JoinCounts)
 	if err != nil {
 		return nil, err
 	}
-	if result.Result = tally.Score(book); result.Reads == 0 {
+	if result.Result = counts.Score(book, !s.ScoresOnly); result.Reads == 0 {
 		return nil, fault.New(fault.MalformedFile, "%s has no reads", p.parts[0].sources[0].Name)
 	}
 	odd := book.OddIDs()
 	result.Unknown, result.Merged, result.AboveRank = someOf(odd.Unknown), someOf(odd.Merged), someOf(odd.AboveRank)
 	if s.Dump != nil {
 		result.Taxonomy = &Taxonomy{s.Dump.Taxonomy.Nodes(), s.Dump.Taxonomy.Merges()}
-		result.Names, err = namesOf(result.Taxa, s.Dump)
+		if !s.ScoresOnly {
+			result.Names, err = namesOf(result.Taxa, s.Dump)
+		}
 	}
 	return result, err
 }
@@ -101,7 +105,7 @@ func newCoders(book *taxon.Codebook, workers int) []*table.Coder {
 	return coders
 }
 
-func (p *plan) count(ctx context.Context, coders []*table.Coder, counts *JoinCounts) (*taxon.Tally, error) {
+func (p *plan) count(ctx context.Context, coders []*table.Coder, counts *JoinCounts) (*taxon.Counts, error) {
 	if p.raw {
 		return p.countSamples(ctx, &joiner{annotators: p.annotators, coders: coders, counts: counts})
 	}
@@ -119,15 +123,10 @@ func (p *plan) count(ctx context.Context, coders []*table.Coder, counts *JoinCou
 			return nil, err
 		}
 	}
-	for _, other := range tallies[1:] {
-		if err := tallies[0].Merge(other); err != nil {
-			return nil, err
-		}
-	}
-	return tallies[0], nil
+	return taxon.Finish(tallies...)
 }
 
-func (p *plan) countSamples(ctx context.Context, j *joiner) (*taxon.Tally, error) {
+func (p *plan) countSamples(ctx context.Context, j *joiner) (*taxon.Counts, error) {
 	tally := taxon.NewTally(p.annotators)
 	for _, sample := range p.parts {
 		reads, err := j.join(ctx, sample)
@@ -138,7 +137,7 @@ func (p *plan) countSamples(ctx context.Context, j *joiner) (*taxon.Tally, error
 			return nil, err
 		}
 	}
-	return tally, nil
+	return taxon.Finish(tally)
 }
 
 // meter makes the plan's sources report what is read from them, and returns the

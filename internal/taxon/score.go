@@ -1,7 +1,6 @@
 package taxon
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -54,18 +53,20 @@ type Purity struct {
 	Recall, Precision, F1                float64
 }
 
-// Score computes every annotator's scores. The codes must come from book, and no
-// one may still be coding with it.
-func (t *Tally) Score(book *Codebook) Result {
-	truths := newTruths(t.pairs[0], book.labels)
+// Score computes every annotator's scores, with or without the confusion counts. The
+// codes must come from book, and no one may still be coding with it.
+func (c *Counts) Score(book *Codebook, withConfusion bool) Result {
+	truths := newTruths(c.pairs[0], book.labels)
 	result := Result{Reads: truths.kept + truths.dropped, Kept: truths.kept, Taxa: truths.taxa}
 	result.EqualAbundances = truths.kept > 0 && slices.Min(truths.reads) == slices.Max(truths.reads)
-	result.Annotators = make([]Scores, len(t.names))
-	_ = parallel.Each(len(t.names), func(i int) error {
-		if truths.kept > 0 {
-			result.Annotators[i] = truths.score(t.names[i], t.pairs[i])
-		} else {
-			result.Annotators[i] = Scores{Name: t.names[i], Reads: result.Reads, Taxa: taxaCalled(t.pairs[i])}
+	result.Annotators = make([]Scores, len(c.names))
+	_ = parallel.Each(len(c.names), func(i int) error {
+		if truths.kept == 0 {
+			result.Annotators[i] = Scores{Name: c.names[i], Reads: result.Reads, Taxa: taxaCalled(c.pairs[i])}
+			return nil
+		}
+		if result.Annotators[i] = truths.score(c.names[i], c.pairs[i]); withConfusion {
+			result.Annotators[i].Confusion = truths.confusion(c.pairs[i])
 		}
 		return nil
 	})
@@ -123,9 +124,7 @@ func (t *truths) score(name string, pairs *intmap.Map) Scores {
 	size := len(t.taxa)
 	m := margins{truth: t.reads, called: make([]uint64, size), hits: make([]uint64, size), total: t.kept}
 	majority, majorityReads := make([]Code, size), make([]uint64, size)
-	other := make([]uint64, size)
 	called := make([]uint64, len(t.labels))
-	var confusion []Cell
 
 	for key, n := range pairs.All() {
 		truth, call := unpair(key)
@@ -144,20 +143,14 @@ func (t *truths) score(name string, pairs *intmap.Map) Scores {
 			m.anyUnclassified = true
 		default:
 			m.anyOther = true
-			other[row] += n
-			continue
 		}
 		if call == truth {
 			m.hits[row] = n
 		}
-		confusion = append(confusion, Cell{t.taxa[row], t.label(call), n})
 	}
 
 	purity := make([]Purity, size)
 	for row, taxon := range t.taxa {
-		if other[row] > 0 {
-			confusion = append(confusion, Cell{taxon, Other, other[row]})
-		}
 		p := Purity{Truth: taxon, Majority: t.label(majority[row]), Reads: t.reads[row], MajorityReads: majorityReads[row]}
 		if p.MajorityReads > 0 {
 			p.CalledMajority = called[majority[row].index()]
@@ -165,8 +158,29 @@ func (t *truths) score(name string, pairs *intmap.Map) Scores {
 		p.Precision, p.Recall, p.F1 = precisionRecallF1(p.MajorityReads, p.CalledMajority, p.Reads)
 		purity[row] = p
 	}
-	slices.SortFunc(confusion, func(a, b Cell) int {
-		return cmp.Or(strings.Compare(a.Truth, b.Truth), strings.Compare(a.Call, b.Call))
-	})
-	return Scores{Name: name, Reads: t.kept, Taxa: size, Metrics: m.metrics(purity), Purity: purity, Confusion: confusion}
+	return Scores{Name: name, Reads: t.kept, Taxa: size, Metrics: m.metrics(purity), Purity: purity}
+}
+
+func (t *truths) confusion(pairs *intmap.Map) (cells []Cell) {
+	rows, other := make([][]Cell, len(t.taxa)), make([]uint64, len(t.taxa))
+	for key, n := range pairs.All() {
+		truth, call := unpair(key)
+		if !truth.isTaxon() {
+			continue
+		}
+		row := t.place[truth]
+		if _, isTrue := t.place[call]; isTrue || call == 0 {
+			rows[row] = append(rows[row], Cell{t.taxa[row], t.label(call), n})
+		} else {
+			other[row] += n
+		}
+	}
+	for row, own := range rows {
+		if other[row] > 0 {
+			own = append(own, Cell{t.taxa[row], Other, other[row]})
+		}
+		slices.SortFunc(own, func(a, b Cell) int { return strings.Compare(a.Call, b.Call) })
+		cells = append(cells, own...)
+	}
+	return cells
 }

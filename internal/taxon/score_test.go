@@ -2,6 +2,8 @@ package taxon
 
 import (
 	"flag"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -19,7 +21,8 @@ func TestMain(m *testing.M) {
 
 // scoreRows deals rows of labels, truth first, to several tallies and merges them.
 func scoreRows(annotators []string, rows [][]string, tallies int) Result {
-	book, total := NewCodebook(nil, NoRank), NewTally(annotators)
+	book := NewCodebook(nil, NoRank)
+	var all []*Tally
 	for part := range slices.Chunk(rows, (len(rows)+tallies-1)/tallies) {
 		var codes []Code
 		for _, label := range slices.Concat(part...) {
@@ -28,9 +31,10 @@ func scoreRows(annotators []string, rows [][]string, tallies int) Result {
 		}
 		tally := NewTally(annotators)
 		_ = tally.Add(codes)
-		_ = total.Merge(tally)
+		all = append(all, tally)
 	}
-	return total.Score(book)
+	total, _ := Finish(all...)
+	return total.Score(book, true)
 }
 
 func TestScoresOfOneAnnotator(t *testing.T) {
@@ -94,4 +98,24 @@ func TestOrderAndSplitOfReadsChangeNoBit(t *testing.T) {
 			t.Fatal(diff)
 		}
 	})
+}
+
+// There are far more kinds of read here than a tally holds back, so most are evicted.
+func TestRepeatedReadsAreAllCounted(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var rows [][]string
+	want := map[Cell]uint64{}
+	for range 200_000 {
+		spread := 1 + rng.IntN(100)
+		row := []string{fmt.Sprint(1 + rng.IntN(spread)), fmt.Sprint(rng.IntN(spread/2 + 1)), fmt.Sprint(rng.IntN(spread))}
+		rows = append(rows, row)
+		want[Cell{Truth: row[0], Call: row[1]}]++
+	}
+	got := map[Cell]uint64{}
+	for _, c := range scoreRows([]string{"a", "b"}, rows, 2).Annotators[0].Confusion {
+		got[Cell{Truth: c.Truth, Call: c.Call}] = c.Reads
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/intmap"
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // The annotators that are not tools, and so never vote.
@@ -39,23 +40,28 @@ func pairKey(truth, call Code) uint64 { return ^(uint64(truth)<<32 | uint64(call
 
 func unpair(key uint64) (truth, call Code) { return Code(^key >> 32), Code(^key) }
 
-// Tally counts reads by truth and call, for each annotator and for the vote. Its
-// size follows the distinct pairs, not the reads. It is not safe for concurrent
-// use: give each goroutine its own and merge them.
-type Tally struct {
-	names  []string      // the columns, then Consensus if there is a vote
-	pairs  []*intmap.Map // by names
-	width  int           // codes in a row
-	voters []int         // places in a row, last column first; nil if there is no vote
+// Counts are the reads by truth and call, for each annotator and for the vote. Their
+// size follows the distinct pairs, not the reads.
+type Counts struct {
+	names []string      // the columns, then Consensus if there is a vote
+	pairs []*intmap.Map // by names
+}
 
+// Tally gathers Counts. It is not safe for concurrent use: give each goroutine its own.
+type Tally struct {
+	counts Counts
+	width  int   // codes in a row
+	voters []int // places in a row, last column first; nil if there is no vote
+
+	repeats repeats
+	kinds   []Code   // those that the current batch evicted
 	ballots []uint16 // by Code; all 0 between reads
-	votes   []Code   // a truth and a winner for each read of the current batch
 }
 
 // NewTally returns a Tally for the given annotators, named as by AnnotatorName,
 // in column order.
 func NewTally(annotators []string) *Tally {
-	t := &Tally{names: slices.Clone(annotators), width: 1 + len(annotators)}
+	t := &Tally{counts: Counts{names: slices.Clone(annotators)}, width: 1 + len(annotators), repeats: newRepeats(1 + len(annotators))}
 	var voters []int
 	for i, name := range slices.Backward(annotators) {
 		if name != Samovar {
@@ -63,10 +69,10 @@ func NewTally(annotators []string) *Tally {
 		}
 	}
 	if len(voters) > 1 && !slices.Contains(annotators, Consensus) {
-		t.names, t.voters = append(t.names, Consensus), voters
+		t.counts.names, t.voters = append(t.counts.names, Consensus), voters
 	}
-	for range t.names {
-		t.pairs = append(t.pairs, intmap.New())
+	for range t.counts.names {
+		t.counts.pairs = append(t.counts.pairs, intmap.New())
 	}
 	return t
 }
@@ -74,73 +80,68 @@ func NewTally(annotators []string) *Tally {
 // Add counts reads, given one after another, each as its truth and then a call
 // for each annotator.
 func (t *Tally) Add(reads []Code) error {
-	for column := 1; column < t.width; column++ {
-		count(t.pairs[column-1], reads, t.width, column)
-	}
-	if t.voters != nil {
-		count(t.pairs[t.width-1], t.vote(reads), 2, 1)
-	}
-	return t.checkSize()
+	t.kinds = t.repeats.add(t.kinds[:0], reads)
+	t.count(t.kinds)
+	return t.counts.checkSize()
 }
 
-func count(pairs *intmap.Map, reads []Code, width, column int) {
-	for i := 0; i < len(reads); i += width {
-		key := pairKey(reads[i], reads[i+column])
-		if n := pairs.Find(key); n != nil {
-			*n++
-		} else {
-			pairs.Add(key, 1)
+func (t *Tally) count(kinds []Code) {
+	for kind := range slices.Chunk(kinds, t.width+1) {
+		truth, reads := kind[0], uint64(kind[t.width])
+		for i, call := range kind[1:t.width] {
+			t.counts.pairs[i].Add(pairKey(truth, call), reads)
+		}
+		if t.voters != nil {
+			t.counts.pairs[t.width-1].Add(pairKey(truth, t.vote(kind)), reads)
 		}
 	}
 }
 
-// vote returns each read's truth and the label that most tools called. Any taxon
+// vote returns the label that most tools called on a read. Any taxon
 // beats any other label, and a tie goes to the leftmost column.
 //
 // Going from right to left, a label reaches its full count at its leftmost
 // column, so the winner has the highest (is a taxon, count, step). Those and the
 // code are packed into one number: max does not branch, and calls are too
 // random for branches to be predicted.
-func (t *Tally) vote(reads []Code) []Code {
-	var highest Code
-	for _, code := range reads {
-		highest |= code
-	}
-	if int(highest) >= len(t.ballots) {
-		t.ballots = make([]uint16, highest+1)
-	}
-	ballots, voters, votes := t.ballots, t.voters, t.votes[:0]
-	for ; len(reads) > 0; reads = reads[t.width:] {
-		var best, step uint64
-		for _, place := range voters {
-			call := reads[place]
-			n := ballots[call] + 1
-			ballots[call] = n
-			step += 1 << 32
-			best = max(best, uint64(call)<<63|uint64(n)<<48|step|uint64(call))
+func (t *Tally) vote(read []Code) Code {
+	var best, step uint64
+	for _, place := range t.voters {
+		call := read[place]
+		if int(call) >= len(t.ballots) {
+			t.ballots = append(t.ballots, make([]uint16, call+1)...)
 		}
-		for _, place := range voters {
-			ballots[reads[place]] = 0
-		}
-		votes = append(votes, reads[0], Code(best))
+		t.ballots[call]++
+		step += 1 << 32
+		best = max(best, uint64(call)<<63|uint64(t.ballots[call])<<48|step|uint64(call))
 	}
-	t.votes = votes
-	return votes
+	for _, place := range t.voters {
+		t.ballots[read[place]] = 0
+	}
+	return Code(best)
 }
 
-// Merge adds the counts of a Tally of the same annotators.
-func (t *Tally) Merge(other *Tally) error {
-	for i, pairs := range other.pairs {
-		for key, n := range pairs.All() {
-			t.pairs[i].Add(key, n)
+// Finish adds up tallies of the same annotators, which take no more reads.
+func Finish(tallies ...*Tally) (*Counts, error) {
+	_ = parallel.Each(len(tallies), func(i int) error {
+		tallies[i].count(tallies[i].repeats.drain(nil))
+		return nil
+	})
+	total := &tallies[0].counts
+	_ = parallel.Each(len(total.pairs), func(i int) error {
+		for _, other := range tallies[1:] {
+			for key, n := range other.counts.pairs[i].All() {
+				total.pairs[i].Add(key, n)
+			}
 		}
-	}
-	return t.checkSize()
+		return nil
+	})
+	return total, total.checkSize()
 }
 
-func (t *Tally) checkSize() error {
+func (c *Counts) checkSize() error {
 	total := 0
-	for _, pairs := range t.pairs {
+	for _, pairs := range c.pairs {
 		total += pairs.Len()
 	}
 	if total > MaxPairs {

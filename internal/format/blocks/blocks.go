@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// Padding is the spare capacity after a block's data, so that a parser may
-	// load a whole word at any place in it.
-	Padding = 8
+	// Padding is the spare capacity after a block's data, so that from any place in it
+	// a parser may load a word at any 16-bit offset, with no check of bounds.
+	Padding = 1<<16 + 8
 	// HeadBytes is about how much of a text can be looked at before it is dealt out.
 	HeadBytes = blockBytes
 
@@ -24,7 +24,7 @@ const (
 	blockBytes = 256 << 10
 )
 
-var buffers = sync.Pool{New: func() any { return new([blockBytes]byte) }}
+var buffers = sync.Pool{New: func() any { return new([blockBytes + Padding]byte) }}
 
 // Reader is an opened text.
 type Reader struct {
@@ -104,7 +104,7 @@ func (r *Reader) Each(ctx context.Context, workers int, cut Cutter, handle func(
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			buffer, _ := buffers.Get().(*[blockBytes]byte)
+			buffer, _ := buffers.Get().(*[blockBytes + Padding]byte)
 			defer buffers.Put(buffer)
 			for {
 				block, finished := d.deal(ctx, buffer[:])

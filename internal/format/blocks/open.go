@@ -17,7 +17,7 @@ import (
 func Open(name string, text io.Reader) (*Reader, error) {
 	r := &Reader{name: name, src: text, line: 1}
 	var err error
-	if r.pending, err = r.fill(make([]byte, 0, blockBytes)); err != nil {
+	if r.pending, err = r.fill(make([]byte, 0, blockBytes+Padding)); err != nil {
 		return nil, err
 	}
 	if bytes.IndexByte(r.pending, 0) >= 0 {

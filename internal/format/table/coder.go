@@ -8,12 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/truthscore/truthscore/internal/intmap"
 	"github.com/truthscore/truthscore/internal/taxon"
 )
 
 const (
 	wordBytes = 8
+	// recentBits gives the few thousand taxids that are common in a sample room to rarely collide.
+	recentBits = 15
 	// maxCached bounds a Coder's memory; rarer cells go to the codebook each time.
 	maxCached = 1 << 18
 )
@@ -28,46 +29,63 @@ var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
 
 // Coder is one goroutine's cache in front of a codebook.
 type Coder struct {
-	book  *taxon.Codebook
-	short *intmap.Map // cells under a word long, as every NCBI taxid is
-	long  map[string]taxon.Code
+	book   *taxon.Codebook
+	recent *recentCells
+	known  map[string]taxon.Code
 }
 
 // NewCoder returns an empty Coder.
 func NewCoder(book *taxon.Codebook) *Coder {
-	return &Coder{book: book, short: intmap.New(), long: map[string]taxon.Code{}}
+	return &Coder{book: book, recent: new(recentCells), known: map[string]taxon.Code{}}
 }
 
-// shortKey packs the first n bytes of a word, and their number, into a key.
-func shortKey(word uint64, n int) uint64 {
-	mark := uint64(1) << (n * 8 & 63)
-	return word&(mark-1) | mark
+// recentCells holds cells under a word long, as every NCBI taxid is. A cell has one
+// slot, which it takes from any other.
+type recentCells [1 << recentBits]recentCell
+
+type recentCell struct {
+	key  uint64
+	code taxon.Code
 }
+
+func (r *recentCells) slot(key uint64) *recentCell {
+	const golden = 0x9e3779b97f4a7c15
+	return &r[key*golden>>(64-recentBits)]
+}
+
+// shortKey packs the low bytes of a word that mask covers, and their number, into a
+// key that is not 0.
+func shortKey(word, mask uint64) uint64 { return word&mask | (mask + 1) }
 
 // Code returns the code of a cell.
 func (c *Coder) Code(cell []byte) (taxon.Code, error) {
 	if len(cell) >= wordBytes {
-		code, ok := c.long[string(cell)]
-		if ok {
-			return code, nil
-		}
-		text := string(cell)
-		code, err := c.lookUp(text)
-		if err == nil && len(c.long) < maxCached {
-			c.long[text] = code
-		}
-		return code, err
+		return c.knownCode(cell)
 	}
 	if cap(cell) < wordBytes {
 		cell = append(make([]byte, 0, wordBytes), cell...)
 	}
-	key := shortKey(binary.LittleEndian.Uint64(cell[:wordBytes]), len(cell))
-	if code := c.short.Find(key); code != nil {
-		return taxon.Code(*code), nil
+	key := shortKey(binary.LittleEndian.Uint64(cell[:wordBytes]), 1<<(8*len(cell))-1)
+	slot := c.recent.slot(key)
+	if slot.key != key {
+		code, err := c.knownCode(cell)
+		if err != nil {
+			return 0, err
+		}
+		*slot = recentCell{key, code}
 	}
-	code, err := c.lookUp(string(cell))
-	if err == nil && c.short.Len() < maxCached {
-		c.short.Add(key, uint64(code))
+	return slot.code, nil
+}
+
+func (c *Coder) knownCode(cell []byte) (taxon.Code, error) {
+	code, ok := c.known[string(cell)]
+	if ok {
+		return code, nil
+	}
+	text := string(cell)
+	code, err := c.lookUp(text)
+	if err == nil && len(c.known) < maxCached {
+		c.known[text] = code
 	}
 	return code, err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"unicode/utf8"
 )
 
 var (
@@ -111,11 +112,12 @@ func isFiller(fields [][]byte) bool {
 	return n == 0 || n == 1 && fields[0][0] == '#' || isTotal(fields[0]) || !slices.ContainsFunc(fields[:n], hasText)
 }
 
-// mayBeFiller is a quick test of an unsplit line, which is not empty. It is true of
-// all filler that has more than spaces and no quotes.
+// mayBeFiller is a quick test of the start of an unsplit line. It is true of all
+// filler that has no quotes, since any kind of space is a control or not ASCII.
 func (sep separator) mayBeFiller(line []byte) bool {
 	c := line[0]
-	return c == '#' || c == '-' || c == ' ' || c == byte(sep) || c|0x20 == 't' && isTotal(line[:min(len(line), len(total))])
+	return c <= '#' || c == '-' || c >= utf8.RuneSelf || c == byte(sep) ||
+		c|0x20 == 't' && len(line) > len(total) && line[len(total)] <= ';' && line[len(total)-1]|0x20 == 'l'
 }
 
 const total = "total"

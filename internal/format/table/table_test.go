@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -54,13 +55,14 @@ func scanPlainly(text string) (reads []string, err error) {
 		return nil, err
 	}
 	book := taxon.NewCodebook(nil, taxon.NoRank)
+	uncached := &Coder{book: book}
 	err = t.EachRow(context.Background(), func(fields [][]byte) error {
 		labels := []string{taxon.Unclassified}
 		for i, c := range t.Columns {
 			if !c.HoldsLabels() {
 				continue
 			}
-			code, err := NewCoder(book).lookUp(string(fields[i]))
+			code, err := uncached.lookUp(string(fields[i]))
 			if err != nil {
 				return err
 			}
@@ -169,6 +171,36 @@ func TestQuotedLineEndsAcrossBlocks(t *testing.T) {
 	}
 	if _, err := scan(text.String()+"short\n", 3); err == nil || !strings.Contains(err.Error(), "line 150002:") {
 		t.Errorf("got %v, want an error at the last line", err)
+	}
+}
+
+// The fuzzer's tables are small. These have many runs of plain lines, broken by every
+// kind of line that is not, and some lines that 16 bits cannot span.
+func TestFastPathEqualsGeneralOnLargeTables(t *testing.T) {
+	cells := []string{"", "0", "562", "1234567", "12345678", "Escherichia coli", " 9606 ", `"7"`, strings.Repeat("x", 900)}
+	for seed := range uint64(24) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		unread := []int{0, 1, 3, 9000}[seed%4]
+		text := []byte(strings.Repeat("x,", unread) + "taxID_a,true,taxID_b,\n")
+		for row := range 3000 / (1 + unread/100) {
+			line := strings.Repeat("read/1|taxid:562"[:rng.IntN(17)]+",", unread)
+			for range 3 {
+				line += cells[rng.IntN(4+rng.IntN(30)/29*5)] + ","
+			}
+			switch odd := rng.IntN(100); {
+			case row == 0 || odd > 4:
+			case odd == 4 && unread > 0:
+				line = strings.Repeat("r", 70_000) + line
+			default:
+				line = []string{line[:len(line)-1], line + ",,", "", "\u00a0, ,,", "TOTAL" + line}[odd]
+			}
+			text = append(text, line+[]string{"\n", "\r\n"}[rng.IntN(2)]...)
+		}
+		got, err := scan(string(text), 1)
+		want, wantErr := scanPlainly(string(text))
+		if err != nil || wantErr != nil || len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("seed %d: got %d reads and %v, want %d and %v", seed, len(got), err, len(want), wantErr)
+		}
 	}
 }
 

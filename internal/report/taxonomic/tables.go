@@ -3,6 +3,7 @@ package taxonomic
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -136,29 +137,46 @@ func isFormula(cell string) bool {
 
 // WriteJSON writes one object, with the rows of the two tables and the summary.
 func (r *Result) WriteJSON(w io.Writer) error {
-	return json.NewEncoder(w).Encode(struct {
-		Scores  sheet          `json:"quality_scores"`
-		Purity  sheet          `json:"purity_by_taxon"`
-		Summary map[string]any `json:"summary"`
-	}{r.scoresSheet(), r.puritySheet(), plain(r.Summary.ProtoReflect())})
+	out := new(jsonBuffer)
+	out.WriteString(`{"quality_scores":`)
+	out.rows(r.scoresSheet())
+	out.WriteString(`,"purity_by_taxon":`)
+	out.rows(r.puritySheet())
+	out.value(`,"summary":`, plain(r.Summary.ProtoReflect()))
+	out.WriteString("}\n")
+	if out.err != nil {
+		return out.err
+	}
+	_, err := out.WriteTo(w)
+	return err
 }
 
-// MarshalJSON makes each row an object, whose keys keep the order of the columns.
-func (s sheet) MarshalJSON() ([]byte, error) {
-	out, separator := bytes.NewBufferString("["), "{"
-	values := json.NewEncoder(out)
+// jsonBuffer builds objects whose keys keep their order. A json.Marshaler could too,
+// but checking its output takes as long as making it.
+type jsonBuffer struct {
+	bytes.Buffer
+	err error
+}
+
+func (b *jsonBuffer) rows(s sheet) {
+	b.WriteByte('[')
+	opening := "{"
 	for row := range s.rows {
 		for i, cell := range row {
-			out.WriteString(separator + `"` + s.columns[i] + `":`)
-			if err := values.Encode(cell); err != nil {
-				return nil, err
-			}
-			separator = ","
+			b.value(opening+`"`+s.columns[i]+`":`, cell)
+			opening = ","
 		}
-		out.WriteByte('}')
-		separator = ",{"
+		b.WriteByte('}')
+		opening = ",{"
 	}
-	return append(out.Bytes(), ']'), nil
+	b.WriteByte(']')
+}
+
+func (b *jsonBuffer) value(before string, value any) {
+	text, err := json.Marshal(value)
+	b.err = cmp.Or(b.err, err)
+	b.WriteString(before)
+	b.Write(text)
 }
 
 // plain returns a message with every field, and counts as numbers: protojson would

@@ -1,0 +1,78 @@
+package taxon
+
+import (
+	"math"
+	"math/bits"
+)
+
+// repeatCodes is the size of a repeats table, which the second-level cache holds.
+const repeatCodes = 1 << 17
+
+// repeats counts reads that are alike in every column, as most are, so that each kind
+// is voted on and counted once. A read has one slot, and evicts the kind that it finds.
+//
+// A kind of read is its codes and then their count.
+type repeats struct {
+	width int
+	// slots has 2^(64-shift) kinds. One with a count of 0 is free.
+	slots []Code
+	shift uint
+	// held is at least the sum of the counts.
+	held int
+}
+
+func newRepeats(width int) repeats {
+	slotBits := bits.Len(uint(repeatCodes/(width+1))) - 1
+	return repeats{width: width, slots: make([]Code, (width+1)<<slotBits), shift: uint(64 - slotBits)}
+}
+
+// add counts reads, and appends the kinds that they evict.
+func (r *repeats) add(evicted, reads []Code) []Code {
+	if r.held += len(reads); r.held > math.MaxInt32 {
+		evicted = r.drain(evicted) // before a count can overflow
+	}
+	for len(reads) > 0 {
+		var slot []Code
+		if reads, slot = r.addKnown(reads); slot == nil {
+			break
+		}
+		if slot[r.width] > 0 {
+			evicted = append(evicted, slot...)
+		}
+		slot[copy(slot, reads[:r.width])] = 1
+		reads = reads[r.width:]
+	}
+	return evicted
+}
+
+// addKnown counts reads up to one whose slot holds another kind, and returns that slot.
+func (r *repeats) addKnown(reads []Code) (rest, slot []Code) {
+	const golden = 0x9e3779b97f4a7c15
+	for width := r.width; len(reads) >= width; reads = reads[width:] {
+		read, hash := reads[:width], uint64(0)
+		for _, code := range read {
+			hash = (hash + uint64(code)) * golden
+		}
+		slot = r.slots[int(hash>>(r.shift&63))*(width+1):][:width+1]
+		var differences Code
+		for i, code := range slot[:len(read)] {
+			differences |= code ^ read[i]
+		}
+		if differences != 0 {
+			return reads, slot
+		}
+		slot[width]++
+	}
+	return nil, nil
+}
+
+// drain appends every kind, and forgets their counts.
+func (r *repeats) drain(evicted []Code) []Code {
+	for slots := r.slots; len(slots) > 0; slots = slots[r.width+1:] {
+		if slots[r.width] > 0 {
+			evicted, slots[r.width] = append(evicted, slots[:r.width+1]...), 0
+		}
+	}
+	r.held = 0
+	return evicted
+}
