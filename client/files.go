@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,7 @@ type attachment struct {
 	identity string     // empty while the file's timestamps cannot be trusted
 	digest   string     // empty until it is known
 	fields   []*pb.File // where the request names it
+	isReads  bool       // it is an input of ScoreAnnotations
 }
 
 // attachments are the local files of one request.
@@ -45,6 +47,7 @@ type attachments struct {
 func (c *Client) attach(ctx context.Context, req proto.Message) (*attachments, error) {
 	all := &attachments{digests: c.digests}
 	byPath := map[string]*attachment{}
+	annotations, _ := req.(*pb.ScoreAnnotationsRequest)
 	for _, field := range localFiles(req.ProtoReflect()) {
 		path := field.GetName()
 		// A path may hold any bytes, but a protobuf string may not.
@@ -67,6 +70,7 @@ func (c *Client) attach(ctx context.Context, req proto.Message) (*attachments, e
 			all.files = append(all.files, byPath[path])
 		}
 		byPath[path].fields = append(byPath[path].fields, field)
+		byPath[path].isReads = slices.Contains(annotations.GetInputs(), field)
 	}
 	if c.inProcess {
 		all.passByDescriptor()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"time"
 
@@ -47,7 +46,9 @@ func (a *attachments) send(ctx context.Context, server pb.ScoringServiceClient) 
 		lacking = append(lacking, more...)
 	}
 	if err := a.learnDigests(ctx, lacking, func(ctx context.Context, file *attachment) (string, error) {
-		return upload(ctx, server, file.handle)
+		content := file.content()
+		defer content.Close()
+		return upload(ctx, server, content)
 	}); err != nil {
 		return err
 	}
@@ -116,7 +117,7 @@ func (a *attachments) learnDigests(ctx context.Context, files []*attachment, lea
 }
 
 // upload sends file and returns its digest.
-func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderAt) (string, error) {
+func upload(ctx context.Context, server pb.ScoringServiceClient, file io.Reader) (string, error) {
 	// Cancelling, unlike closing, keeps the server from storing part of a file.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -124,7 +125,7 @@ func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderA
 	if err != nil {
 		return "", err
 	}
-	if err := piece.Send(stream, io.NewSectionReader(file, 0, math.MaxInt64)); err != nil {
+	if err := piece.Send(stream, file); err != nil {
 		return "", err
 	}
 	stored, err := stream.CloseAndRecv()

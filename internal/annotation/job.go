@@ -96,7 +96,7 @@ func (s *state) load(ctx context.Context, o order, files []Source) error {
 		if err != nil {
 			return err
 		}
-		if err := dump.Read(ctx, file.Name, content, Workers()); err != nil {
+		if err := dump.Read(ctx, file.Name, content.Reader(), Workers()); err != nil {
 			return err
 		}
 	}

@@ -22,22 +22,15 @@ type Source struct {
 	Size    int64
 }
 
-// open returns the source's text, unpacked and decoded.
-func (s Source) open() (io.Reader, error) {
-	file, err := text.Open(s.Name, s.Content, s.Size)
-	if err != nil {
-		return nil, err
-	}
-	return file.Reader(), nil
-}
+func (s Source) open() (*text.File, error) { return text.Open(s.Name, s.Content, s.Size) }
 
 // openAs opens a source with one of the formats' Open functions.
-func openAs[Format any](s Source, open func(name string, text io.Reader) (*Format, error)) (*Format, error) {
-	content, err := s.open()
+func openAs[Format any](s Source, open func(name string, text *text.Stream) (*Format, error)) (*Format, error) {
+	file, err := s.open()
 	if err != nil {
 		return nil, err
 	}
-	return open(s.Name, content)
+	return open(s.Name, file.Stream())
 }
 
 // part is a table, or a sample's classifier outputs, which join into one.

@@ -33,15 +33,15 @@ type annotationRows struct {
 }
 
 // annotationServer serves on loopback until the test ends, and returns its address.
-func annotationServer(t *testing.T) string {
+func annotationServer(t *testing.T, quota int64) string {
 	t.Helper()
-	files, err := store.Open(t.TempDir(), 1<<30)
+	files, err := store.Open(t.TempDir(), quota)
 	if err != nil {
 		t.Fatal(err)
 	}
 	pool := worker.NewPool(worker.Config{AllowUnconfined: true})
 	t.Cleanup(pool.Close)
-	s, err := server.New(server.Config{Store: files, Pool: pool})
+	s, err := server.New(server.Config{Version: version(), Store: files, Pool: pool})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +60,7 @@ func checkAnnotationCases(t *testing.T, folder string) {
 	if len(cases) == 0 {
 		t.Fatal("no cases")
 	}
-	for where, address := range map[string]string{"local": "", "server": annotationServer(t)} {
+	for where, address := range map[string]string{"local": "", "server": annotationServer(t, 1<<30)} {
 		for _, file := range cases {
 			dir := filepath.Dir(file)
 			t.Run(where+"/"+filepath.Base(dir), func(t *testing.T) {
@@ -177,6 +177,21 @@ func TestSamovarsCommandLine(t *testing.T) {
 	_, rows, _ := strings.Cut(table, "\n")
 	if text := string(corpus.Read(t, "in/combined_annotation_table.csv")); !strings.HasSuffix(text, strings.ReplaceAll(rows, "\n", ",1\n")) {
 		t.Errorf("the combined table does not hold the rows as given: %.200q", text)
+	}
+}
+
+// The store could not hold the table unpacked. Its rows are so alike that gzip would
+// shrink it past the limit that stops a bomb.
+func TestALargeTableIsUploadedPacked(t *testing.T) {
+	rows := strings.Repeat(strings.Repeat("r", 100)+",562,562\n", 700_000)
+	annotationFolder(t, "a.csv", "seq,taxID_a,true\n"+rows+"r,1,9606\n", "bad.csv", "seq,taxID_a,true\n"+rows+"r,1\n")
+	server := "--server=" + annotationServer(t, 32<<20)
+	want := run(t, "annotations", "--json", "--rank=none", "in/a.csv")
+	if got := run(t, "annotations", "--json", "--rank=none", server, "in/a.csv"); got != want || got.code != exitOK {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if got := run(t, "annotations", "--rank=none", server, "in/bad.csv"); !strings.Contains(got.stderr, "bad.csv line 700002") {
+		t.Errorf("got %+v", got)
 	}
 }
 

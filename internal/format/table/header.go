@@ -12,13 +12,13 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/blocks"
+	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/taxon"
 )
 
@@ -69,7 +69,7 @@ type Table struct {
 }
 
 // Open reads the header of a table's text. Errors call it name.
-func Open(name string, file io.Reader) (*Table, error) {
+func Open(name string, file *text.Stream) (*Table, error) {
 	text, err := blocks.Open(name, file)
 	if err != nil {
 		return nil, err

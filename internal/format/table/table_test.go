@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/taxon"
 )
 
@@ -24,9 +25,13 @@ func annotatorsOf(t *Table) (names []string) {
 	return names
 }
 
+func open(content string) (*Table, error) {
+	return Open("t.csv", text.NewStream(strings.NewReader(content)))
+}
+
 // scan returns each read's labels, truth first, as the parallel reader finds them.
 func scan(text string, workers int) ([]string, error) {
-	t, err := Open("t.csv", strings.NewReader(text))
+	t, err := open(text)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +55,7 @@ func scan(text string, workers int) ([]string, error) {
 
 // scanPlainly is scan by way of EachRow, which has no fast path.
 func scanPlainly(text string) (reads []string, err error) {
-	t, err := Open("t.csv", strings.NewReader(text))
+	t, err := open(text)
 	if err != nil {
 		return nil, err
 	}
@@ -263,7 +268,7 @@ func BenchmarkScan(b *testing.B) {
 			text, coders := "seq,taxID_a,taxID_b,length,true\n"+text, []*Coder{NewCoder(taxon.NewCodebook(nil, taxon.NoRank))}
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				t, err := Open("t.csv", strings.NewReader(text))
+				t, err := open(text)
 				if err != nil || t.Scan(b.Context(), []string{"a", "b"}, coders, func(int, []taxon.Code) error { return nil }) != nil {
 					b.Fatal("the table was refused")
 				}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/blocks"
+	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/taxon"
 )
 
@@ -94,7 +95,7 @@ func (d *Dump) readNames(ctx context.Context, name string, file io.Reader, worke
 	if d.Names == nil {
 		return nil
 	}
-	text, err := blocks.Open(name, file)
+	lines, err := blocks.Open(name, text.NewStream(file))
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (d *Dump) readNames(ctx context.Context, name string, file io.Reader, worke
 	for i := range pagers {
 		pagers[i] = new(pager)
 	}
-	return text.Each(ctx, workers, blocks.AtLines, func(worker int, b blocks.Block) error {
+	return lines.Each(ctx, workers, blocks.AtLines, func(worker int, b blocks.Block) error {
 		p := pagers[worker]
 		for number, line := range b.Lines() {
 			id, rest, ok := cutID(line)

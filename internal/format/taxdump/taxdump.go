@@ -18,6 +18,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/blocks"
+	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/taxon"
 )
 
@@ -101,13 +102,13 @@ type record struct {
 
 // readRecords parses blocks in parallel, and passes their records to add in order.
 func readRecords(ctx context.Context, name string, file io.Reader, workers int, add func(record) error) error {
-	text, err := blocks.Open(name, file)
+	lines, err := blocks.Open(name, text.NewStream(file))
 	if err != nil {
 		return err
 	}
 	parsed := make([][]record, workers)
 	total := 0
-	return text.Each(ctx, workers, blocks.AtLines, func(worker int, b blocks.Block) error {
+	return lines.Each(ctx, workers, blocks.AtLines, func(worker int, b blocks.Block) error {
 		records := parsed[worker][:0]
 		for number, line := range b.Lines() {
 			id, rest, ok := cutID(line)

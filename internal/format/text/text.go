@@ -1,7 +1,7 @@
 // Package text turns a file as people save it into lines.
 //
-// A file may be plain, gzip or BGZF, and may open with a UTF-8 or UTF-16 byte
-// order mark. Damage and limits are reported as faults that name the file.
+// A file may be plain, gzip, BGZF or framed Snappy, and may open with a UTF-8 or
+// UTF-16 byte order mark. Damage and limits are reported as faults that name the file.
 package text
 
 import (
@@ -11,6 +11,7 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/snappy"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -36,24 +37,26 @@ const (
 	plain packing = iota
 	gzipped
 	blocked
+	snappyFramed
 )
 
 // File is an opened text file. It is safe for concurrent use.
 type File struct {
 	// Name is what messages call the file.
 	Name string
+	// Size is that of the file as it is stored.
+	Size int64
 	// BOM tells whether the text opens with a byte order mark.
 	BOM bool
 
 	data    io.ReaderAt
-	size    int64
 	packing packing
 }
 
 // Open finds out how a file is packed, and refuses one that is cut short or
 // packed in another way.
 func Open(name string, data io.ReaderAt, size int64) (*File, error) {
-	f := &File{Name: name, data: data, size: size}
+	f := &File{Name: name, data: data, Size: size}
 	head, err := io.ReadAll(io.NewSectionReader(data, 0, min(size, bgzf.HeaderSize)))
 	if err != nil {
 		return nil, err
@@ -67,6 +70,8 @@ func Open(name string, data io.ReaderAt, size int64) (*File, error) {
 		}
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		f.packing = gzipped
+	case bytes.HasPrefix(head, []byte(snappyMagic)):
+		f.packing = snappyFramed
 	default:
 		if format := foreignPacking(head); format != "" {
 			return nil, fault.New(fault.MalformedFile, "%s is a %s file; unpack it, or compress it with gzip or bgzip", name, format)
@@ -120,48 +125,54 @@ func (f *File) EachLine(visit func(number int, line []byte) bool) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return f.LongLine(number)
+		return fault.New(fault.LimitExceeded, "%s line %d: the line is longer than %d MiB", f.Name, number, MaxLine>>20)
 	}
 	return lines.Err()
 }
 
-func (f *File) raw() *io.SectionReader { return io.NewSectionReader(f.data, 0, f.size) }
+func (f *File) raw() *io.SectionReader { return io.NewSectionReader(f.data, 0, f.Size) }
 
 func (f *File) unpacked() io.Reader {
 	if f.packing == plain {
 		return f.raw()
 	}
-	return &gunzipper{file: f, packed: f.raw()}
+	return &unpacker{file: f, packed: f.raw()}
 }
 
-// gunzipper inflates a file as one stream, within the expansion limit.
-type gunzipper struct {
+// unpacker inflates a file as one stream, within the expansion limit.
+type unpacker struct {
 	file     *File
 	packed   *io.SectionReader
-	gzip     *gzip.Reader
+	text     io.Reader
 	inflated int64
 }
 
-func (g *gunzipper) Read(p []byte) (n int, err error) {
-	if g.gzip == nil {
-		if g.gzip, err = gzip.NewReader(g.packed); err != nil {
-			return 0, g.file.damaged(err)
+func (u *unpacker) Read(p []byte) (n int, err error) {
+	switch {
+	case u.text != nil:
+	case u.file.packing == snappyFramed:
+		u.text = snappy.NewReader(u.packed)
+	default:
+		text, err := gzip.NewReader(u.packed)
+		if err != nil {
+			return 0, u.file.damaged(err)
 		}
+		u.text = text
 	}
-	n, err = g.gzip.Read(p)
+	n, err = u.text.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return 0, g.file.damaged(err)
+		return 0, u.file.damaged(err)
 	}
-	g.inflated += int64(n)
-	read, _ := g.packed.Seek(0, io.SeekCurrent) // only tells the offset
-	if limit := g.file.checkExpansion(read, g.inflated); limit != nil {
+	u.inflated += int64(n)
+	read, _ := u.packed.Seek(0, io.SeekCurrent) // only tells the offset
+	if limit := u.file.checkExpansion(read, u.inflated); limit != nil {
 		return 0, limit
 	}
 	return n, err
 }
 
 func (f *File) checkExpansion(read, inflated int64) error {
-	if inflated > min(expansionAllowance+MaxExpansion*f.size, leadAllowance+MaxExpansion*read) {
+	if inflated > min(expansionAllowance+MaxExpansion*f.Size, leadAllowance+MaxExpansion*read) {
 		return fault.New(fault.LimitExceeded, "%s unpacks to more than %d times its size", f.Name, MaxExpansion)
 	}
 	return nil
@@ -172,9 +183,4 @@ func (f *File) damaged(cause error) error {
 		return fault.New(fault.MalformedFile, "%s is truncated: its compressed data ends early; was it copied whole?", f.Name)
 	}
 	return fault.New(fault.MalformedFile, "%s is damaged: its compressed data cannot be read", f.Name).Because(cause)
-}
-
-// LongLine returns the fault for a line that is longer than MaxLine.
-func (f *File) LongLine(number int) error {
-	return fault.New(fault.LimitExceeded, "%s line %d: the line is longer than %d MiB", f.Name, number, MaxLine>>20)
 }

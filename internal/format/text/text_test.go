@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/snappy"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/truthscore/truthscore/internal/fault"
@@ -32,20 +33,29 @@ func bgzipped(content []byte) []byte {
 	return packed(content, func(w io.Writer) io.WriteCloser { return bgzf.NewWriter(w) })
 }
 
-// scanned returns a file's text as Scan delivers it.
-func scanned(t *testing.T, content []byte) (string, error) {
+func snappyFramed(content []byte) []byte {
+	return packed(content, func(w io.Writer) io.WriteCloser { return snappy.NewBufferedWriter(w) })
+}
+
+// streamed passes a file's text to visit as its Stream deals it.
+func streamed(content []byte, visit func([]byte)) error {
 	f, err := text.FromBytes("in.txt", content)
 	if err != nil {
-		return "", err
+		return err
 	}
-	var all []byte
-	err = text.Scan(t.Context(), f, func() func([]byte) []byte { return bytes.Clone }, func(run []byte) error {
-		if len(run) > 0 && len(all) > 0 && all[len(all)-1] != '\n' {
-			t.Error("a line was split between two runs")
+	var p text.Piece
+	for stream, last := f.Stream(), false; !last && err == nil; p.Text = p.Text[:0] {
+		if last, err = stream.Take(&p); err == nil {
+			err = stream.Unpack(&p)
 		}
-		all = append(all, run...)
-		return nil
-	})
+		visit(p.Text)
+	}
+	return err
+}
+
+func scanned(content []byte) (string, error) {
+	var all []byte
+	err := streamed(content, func(piece []byte) { all = append(all, piece...) })
 	return string(all), err
 }
 
@@ -65,19 +75,20 @@ func TestEveryPackingGivesTheSameText(t *testing.T) {
 	plain := sample()
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(plain)
 	for name, content := range map[string][]byte{
-		"plain": plain, "gzip": gzipped(plain), "BGZF": bgzipped(plain), "UTF-16": utf16,
+		"plain": plain, "gzip": gzipped(plain), "BGZF": bgzipped(plain), "UTF-16": utf16, "Snappy": snappyFramed(plain),
+		"joined Snappy": append(snappyFramed(plain[:777]), snappyFramed(plain[777:])...),
 		"gzip members":  append(gzipped(plain[:777]), gzipped(plain[777:])...),
 		"joined BGZF":   append(bgzipped(plain[:777]), bgzipped(plain[777:])...),
 		"BOM, and BGZF": bgzipped(append([]byte("\xef\xbb\xbf"), plain...)),
 	} {
-		if got, err := scanned(t, content); err != nil || got != string(plain) {
+		if got, err := scanned(content); err != nil || got != string(plain) {
 			t.Errorf("%s: %d bytes, want %d; %v", name, len(got), len(plain), err)
 		}
 	}
 }
 
 func TestDamageAndExcessAreRefused(t *testing.T) {
-	blocks, stream := bgzipped(sample()), gzipped(sample())
+	blocks, stream, chunks := bgzipped(sample()), gzipped(sample()), snappyFramed(sample())
 	flipped := bytes.Clone(blocks)
 	flipped[len(flipped)/2] ^= 1
 	newlines := bytes.Repeat([]byte{'\n'}, 1<<20)
@@ -91,26 +102,25 @@ func TestDamageAndExcessAreRefused(t *testing.T) {
 		{"cut between blocks", blocks[:bgzf.BlockSize(blocks)], fault.MalformedFile, "truncated"},
 		{"cut gzip", stream[:len(stream)-4], fault.MalformedFile, "truncated"},
 		{"flipped bit", flipped, fault.MalformedFile, "damaged"},
+		{"cut Snappy", chunks[:len(chunks)/2], fault.MalformedFile, "truncated"},
+		{"flipped bit in Snappy", append(chunks[:len(chunks)-1:len(chunks)-1], ^chunks[len(chunks)-1]), fault.MalformedFile, "damaged"},
 		{"zstd", []byte("\x28\xb5\x2f\xfd...."), fault.MalformedFile, "zstd"},
 		{"gzip bomb", bytes.Repeat(gzipped(newlines), 1000), fault.LimitExceeded, "unpacks"},
 	} {
-		f, err := text.FromBytes("in.txt", c.content)
-		if err == nil {
-			err = text.Scan(t.Context(), f, func() func([]byte) int { return func([]byte) int { return 0 } }, func(int) error { return nil })
-		}
+		err := streamed(c.content, func([]byte) {})
 		if err == nil || fault.ReasonOf(err) != c.reason || !strings.Contains(err.Error(), c.says) || !strings.Contains(err.Error(), "in.txt") {
 			t.Errorf("%s: got %v", c.name, err)
 		}
 	}
 }
 
-// FuzzScan checks that the parallel reader agrees with the plain one.
-func FuzzScan(f *testing.F) {
-	for _, content := range [][]byte{[]byte("a\r\nb"), gzipped([]byte("a\nb\n")), bgzipped([]byte("a\nb\n")), []byte("\xff\xfea\x00\n\x00")} {
+// FuzzStream checks that unpacking by frames agrees with the plain reader.
+func FuzzStream(f *testing.F) {
+	for _, content := range [][]byte{[]byte("a\r\nb"), gzipped([]byte("a\nb\n")), bgzipped([]byte("a\nb\n")), snappyFramed([]byte("a\nb\n")), []byte("\xff\xfea\x00\n\x00")} {
 		f.Add(content)
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		got, err := scanned(t, content)
+		got, err := scanned(content)
 		if err != nil {
 			if fault.ReasonOf(err) == fault.Internal {
 				t.Fatal(err)

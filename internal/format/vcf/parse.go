@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
@@ -33,12 +34,12 @@ func newParser(h *header, options Options) *parser {
 	return &parser{header: h, options: options, keys: newKeyCache(h)}
 }
 
-func (p *parser) parse(lines []byte) batch {
-	p.batch = batch{}
-	for len(lines) > 0 && p.batch.problem == nil {
-		line, rest := cutLong(lines, '\n')
-		lines = rest
-		p.batch.lines++
+func (p *parser) parse(b blocks.Block) batch {
+	p.batch = batch{lastLine: b.Line - 1}
+	for lines := b.Data; len(lines) > 0 && p.batch.problem == nil; {
+		var line []byte
+		line, lines = cutLong(lines, '\n')
+		p.batch.lastLine++
 		for len(line) > 0 && isSpace(line[len(line)-1]) {
 			line = line[:len(line)-1]
 		}
@@ -46,7 +47,7 @@ func (p *parser) parse(lines []byte) batch {
 		case len(line) == 0:
 			p.batch.oddities.Blank++
 		case line[0] != '#':
-			p.batch.problem = p.parseRecord(line, rest != nil)
+			p.batch.problem = p.parseRecord(line, len(lines) > 0 || !b.Unended)
 		case hasPrefixFold(line, fixedColumns[0]) && string(line) != p.header.columnLine:
 			p.batch.problem = errors.New("a second #CHROM line names other columns; were two files joined?")
 		}
@@ -86,7 +87,7 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 	if digits == 0 || digits < len(pos) || position > maxPos {
 		return fmt.Errorf("POS %.40q is not a position", pos)
 	}
-	r := Record{Pos: int32(position - 1), Line: int32(p.batch.lines)}
+	r := Record{Pos: int32(position - 1), Line: int32(p.batch.lastLine)}
 	s, err := p.stretchFor(chrom, r.Pos)
 	window := p.options.Window
 	if err != nil || window != nil && (!p.inWindow || r.Pos >= window.End) {

@@ -3,13 +3,17 @@ package vcf
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
+
+// minShareBytes is how much of a file, as it is stored, is worth another core.
+const minShareBytes = 16 << 10
 
 // Read reads a whole VCF, on all cores.
 func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
@@ -19,10 +23,15 @@ func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
 	}
 	c := collector{file: &File{Name: f.Name}, stretches: map[string]*gathered{}}
 	c.file.Oddities = Oddities{BOM: f.BOM, SeveralSamples: len(h.samples) > 1 && !options.SitesOnly}
-	err = text.Scan(ctx, f, func() func([]byte) batch { return newParser(h, options).parse }, c.add)
-	if errors.Is(err, text.ErrLongLine) {
-		err = f.LongLine(c.lines + 1)
+	parsers := make([]*parser, min(runtime.GOMAXPROCS(0), 1+int(f.Size/minShareBytes)))
+	for i := range parsers {
+		parsers[i] = newParser(h, options)
 	}
+	err = blocks.New(f.Name, f.Stream()).Each(ctx, len(parsers), blocks.AtLines, func(worker int, b blocks.Block) error {
+		parsed := parsers[worker].parse(b)
+		b.AwaitTurn()
+		return c.add(parsed)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -32,13 +41,13 @@ func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
 	return c.file, nil
 }
 
-// batch is a parsed run of lines, numbered from 1 within the run.
+// batch is a parsed run of lines.
 type batch struct {
 	stretches         []stretch
-	lines             int
+	lastLine          int
 	noGenotype, noAlt int
 	oddities          Oddities
-	// problem, if any, is on the last of the lines.
+	// problem, if any, is on the last line.
 	problem error
 }
 
@@ -51,10 +60,10 @@ type stretch struct {
 
 // collector joins batches into a File.
 type collector struct {
-	file           *File
-	stretches      map[string]*gathered
-	current        *gathered
-	lines, records int
+	file      *File
+	stretches map[string]*gathered
+	current   *gathered
+	records   int
 }
 
 type gathered struct {
@@ -64,12 +73,11 @@ type gathered struct {
 
 func (c *collector) add(b batch) error {
 	if b.problem != nil {
-		return fault.At(c.file.Name, c.lines+b.lines, "%v", b.problem)
+		return fault.At(c.file.Name, b.lastLine, "%v", b.problem)
 	}
 	for _, s := range b.stretches {
 		c.addStretch(s)
 	}
-	c.lines += b.lines
 	c.file.NoGenotype += b.noGenotype
 	c.file.NoAlt += b.noAlt
 	c.file.Oddities.add(b.oddities)
@@ -78,7 +86,7 @@ func (c *collector) add(b batch) error {
 		return fault.New(fault.LimitExceeded, "%s has more than %d records to compare", c.file.Name, MaxRecords)
 	case len(c.stretches) > MaxContigs:
 		return fault.New(fault.LimitExceeded, "%s has records on more than %d contigs", c.file.Name, MaxContigs)
-	case c.lines > math.MaxInt32:
+	case b.lastLine > math.MaxInt32:
 		return fault.New(fault.LimitExceeded, "%s has more than %d lines", c.file.Name, math.MaxInt32)
 	}
 	return nil
@@ -96,11 +104,6 @@ func (c *collector) addStretch(s stretch) {
 		}
 	case g != c.current || s.firstPos < g.contig.LastPos:
 		c.file.Oddities.Unsorted++
-	}
-	for _, records := range [][]Record{s.records, s.marked} {
-		for i := range records {
-			records[i].Line += int32(c.lines)
-		}
 	}
 	if len(s.records) > 0 {
 		g.parts = append(g.parts, s.records)

@@ -300,7 +300,7 @@ func (*ScoreAnnotationsResponse_Purity) isScoreAnnotationsResponse_Event() {}
 
 func (*ScoreAnnotationsResponse_Scores) isScoreAnnotationsResponse_Event() {}
 
-// ReadProgress counts bytes of the inputs as they are stored, so packed if gzipped.
+// ReadProgress counts bytes of the inputs as they are stored, so packed if compressed.
 type ReadProgress struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Bytes read so far.

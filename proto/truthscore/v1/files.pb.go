@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// File is one input of a request. It may be plain, gzip or BGZF.
+// File is one input of a request. It may be plain, gzip, BGZF or framed Snappy.
 type File struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What messages call this file. Annotation inputs also take their sample and
