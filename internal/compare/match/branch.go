@@ -15,7 +15,21 @@ func (s *search) isDue(p *path, side int) bool {
 // branch replaces a path with one that leaves its side's next variant out, and one
 // for each way of including it.
 func (s *search) branch(id pathID, side int) {
-	p := &s.paths[id]
+	index := s.takeUp(&s.paths[id], side)
+	v, parent := &s.lanes[side].variants[index], s.paths[id]
+	s.add(id)
+	ways, count := v.orientations(s.goal)
+	for _, entries := range ways[:count] {
+		if s.fits(&parent, side, v, entries) {
+			child := s.alloc(&parent)
+			s.include(&s.paths[child], side, index, entries)
+			s.add(child)
+		}
+	}
+}
+
+// takeUp moves a path past its side's next variant, and returns that one's index.
+func (s *search) takeUp(p *path, side int) int32 {
 	at := &p.sides[side]
 	index := at.next
 	v := &s.lanes[side].variants[index]
@@ -28,16 +42,7 @@ func (s *search) branch(id pathID, side int) {
 		p.sides[querySide].sinceSync, p.sides[truthSide].sinceSync = 0, 0
 	}
 	at.next, at.decidedEnd = index+1, max(at.decidedEnd, v.end)
-	parent := *p
-	s.add(id)
-	ways, count := v.orientations(s.goal)
-	for _, entries := range ways[:count] {
-		if s.fits(&parent, side, v, entries) {
-			child := s.alloc(&parent)
-			s.include(&s.paths[child], side, index, entries)
-			s.add(child)
-		}
-	}
+	return index
 }
 
 // orientation says which GT entry goes on each haplotype.

@@ -80,13 +80,20 @@ func isSkewed(p *path) bool {
 // lifeInRepeat returns after how many bases a haplotype of the two sides differs, if
 // that is within limit.
 func (s *search) lifeInRepeat(p *path, limit int32) (life int32, ends bool) {
-	for life = 1; life <= limit; life++ {
-		for k := range 2 {
-			query, truth := p.haplotypes[k].pos, p.haplotypes[k+2].pos
-			if query != truth && searchBase[s.ref.At(query+life)] != searchBase[s.ref.At(truth+life)] {
-				return life, true
-			}
+	life = limit + 1
+	for k := range 2 {
+		if query, truth := p.haplotypes[k].pos, p.haplotypes[k+2].pos; query != truth {
+			life = s.repeatLength(query, truth, life-1)
 		}
 	}
-	return life, false
+	return life, life <= limit
+}
+
+// repeatLength returns after how many bases the reference differs when it is read on
+// from a and from b, or limit+1.
+func (c *contig) repeatLength(a, b, limit int32) (length int32) {
+	for length = 1; length <= limit && searchBase[c.ref.At(a+length)] == searchBase[c.ref.At(b+length)]; {
+		length++
+	}
+	return length
 }

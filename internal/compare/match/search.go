@@ -123,7 +123,7 @@ func (s *search) standAlone(p *path) (handedOver bool) {
 	}
 	if !s.hasBest && !p.hasPendingEdits() {
 		s.queues.reset()
-		for settled := !s.limits.noShortcut; settled; settled = s.settleIsolated(p) {
+		for settled := !s.limits.noShortcut; settled; settled = s.settleIsolated(p) || s.settleAgreed(p) {
 			if s.handsOver(p) {
 				for side := range s.statuses {
 					s.statuses[side] = s.statuses[side][:p.sides[side].next-s.first[side]]

@@ -72,8 +72,12 @@ func randomContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
 			r.Ref, r.Alt = "T", r.Ref+",*"
 		}
 	}
-	var sets [2]*Callset
+	return loadBoth(t, seq, records)
+}
+
+func loadBoth(t *testing.T, seq string, records [2][]vcf.Record) (_ *fasta.Sequence, sets [2]*Callset) {
 	for side := range sets {
+		vcf.Sort(records[side])
 		var err error
 		if sets[side], err = Load(records[side], int32(len(seq))); err != nil {
 			t.Fatal(err)
@@ -82,15 +86,79 @@ func randomContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
 	return fasta.NewSequence([]byte(seq)), sets
 }
 
+// respelledContig returns sides that have the same haplotypes at most loci, each
+// written in its own way.
+func respelledContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
+	seq := repeats(rng, 400)
+	var records [2][]vcf.Record
+	for pos := rng.IntN(3); pos < len(seq); pos += 1 + rng.IntN(50) {
+		ref := seq[pos:min(len(seq), pos+1+rng.IntN(10))]
+		first := mutated(rng, ref)
+		haplotypes := [2]string{first, []string{ref, first, mutated(rng, ref)}[rng.IntN(3)]}
+		for side := range records {
+			if rng.IntN(15) == 0 {
+				haplotypes[rng.IntN(2)] = mutated(rng, ref)
+			}
+			records[side] = append(records[side], spelled(rng, pos, ref, haplotypes)...)
+		}
+		pos += len(ref) - 1
+	}
+	return loadBoth(t, seq, records)
+}
+
+// mutated mostly loses or gains a unit of a repeat.
+func mutated(rng *rand.Rand, seq string) string {
+	for range 1 + rng.IntN(2) {
+		from := rng.IntN(len(seq))
+		to := min(len(seq), from+1+rng.IntN(3))
+		seq = seq[:from] + []string{seq[from : from+1], seq[from:to] + seq[from:to], bases(rng, to-from)}[rng.IntN(3)] + seq[to:]
+	}
+	return seq
+}
+
+// spelled returns records that make the haplotypes of ref, cut at random places.
+func spelled(rng *rand.Rand, pos int, ref string, haplotypes [2]string) (records []vcf.Record) {
+	if cut := rng.IntN(len(ref)); cut > 0 && rng.IntN(3) > 0 && min(len(haplotypes[0]), len(haplotypes[1])) > 1 {
+		var left, right [2]string
+		for k, h := range haplotypes {
+			at := min(max([]int{cut, len(h) - len(ref) + cut}[rng.IntN(2)], 1), len(h)-1)
+			left[k], right[k] = h[:at], h[at:]
+		}
+		return append(spelled(rng, pos, ref[:cut], left), spelled(rng, pos+cut, ref[cut:], right)...)
+	}
+	add := func(alt string, a, b int) {
+		if alt != ref {
+			records = append(records, vcf.Record{Pos: int32(pos), Ref: ref, Alt: alt, GT: vcf.GT(false, a, b)})
+		}
+	}
+	switch a, b := haplotypes[0], haplotypes[1]; {
+	case a == b && rng.IntN(10) > 0:
+		add(a, 1, 1)
+	case a != b && a != ref && b != ref && rng.IntN(2) == 0:
+		add(a+","+b, 2, 1)
+	default:
+		add(a, 1, 0)
+		add(b, 0, 1)
+	}
+	return records
+}
+
 var seeds = flag.Int("seeds", 1000, "how many random contigs to hold the shortcuts to")
 
 func TestShortcutsEqualTheSearch(t *testing.T) {
 	seen := map[Status]int{}
 	for seed := range uint64(*seeds) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		ref, sets := randomContig(t, rng)
-		// Low limits make regions that are too complex common.
+		// Low limits make regions that are too complex common, but leave few clusters to settle.
 		bounds := limits{paths: 20 + rng.IntN(600), steps: 200 + rng.IntN(5000), shortestLeg: 1 + rng.IntN(20)}
+		generate := randomContig
+		if seed%2 == 1 {
+			generate = respelledContig
+		}
+		if seed%8 > 4 {
+			bounds.paths, bounds.steps = 10*bounds.paths, 100*bounds.steps
+		}
+		ref, sets := generate(t, rng)
 		got, gotErr := matchWithin(t.Context(), ref, sets, bounds)
 		bounds.noShortcut = true
 		want, wantErr := matchWithin(t.Context(), ref, sets, bounds)

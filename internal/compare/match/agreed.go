@@ -1,0 +1,94 @@
+package match
+
+// settleAgreed takes a lone path through the next cluster if the sides agree on all of
+// it, however they spell it, and leaves p as the search would. It tries only paths that
+// include every variant, which are few.
+//
+// One of those wins if any gets through, since no other includes as many. Which one
+// depends on the order of the search, so this acts only if it makes no difference: they
+// all have the same sync points.
+func (s *search) settleAgreed(p *path) bool {
+	if s.goal != GenotypeMatch || !p.inSync() {
+		return false
+	}
+	k, ok := s.nextCluster(p)
+	lastTruth := k.past[truthSide].next - 1
+	if !ok || lastTruth < p.sides[truthSide].next || k.past[querySide].next == p.sides[querySide].next ||
+		len(s.ahead) > 0 && lastTruth >= s.ahead[0].sides[truthSide].next { // which would waste that leg
+		return false
+	}
+	t, furthestStart := trial{search: s, past: k.past}, s.furthestStart
+	t.includeAll(*p, true)
+	s.queues.reset()
+	if !t.through || t.ambiguous {
+		s.furthestStart = furthestStart
+		return false
+	}
+	// Its mirror image gets through too, and of the two the search keeps this allele.
+	*p = t.winner
+	p.truthAllele = s.lanes[truthSide].variants[lastTruth].winningAllele(s.goal)
+	s.commit(p)
+	return true
+}
+
+// trial is a search of one cluster for paths that include all of it.
+type trial struct {
+	*search
+	past [2]progress
+
+	winner             path
+	through, ambiguous bool
+}
+
+// includeAll follows p and its branches to the cluster's end. While p is symmetric,
+// its haplotypes are alike, so two orientations would only mirror each other.
+func (t *trial) includeAll(p path, symmetric bool) {
+	for !t.ambiguous {
+		side := querySide
+		if !t.isDue(&p, side) {
+			side = truthSide
+		}
+		if side == querySide || t.isDue(&p, side) {
+			index := t.takeUp(&p, side)
+			v := &t.lanes[side].variants[index]
+			ways, count := v.orientations(t.goal)
+			if count == 2 && !symmetric && t.fits(&p, side, v, ways[1]) {
+				other := p
+				t.include(&other, side, index, ways[1])
+				t.includeAll(other, false)
+			}
+			if !t.fits(&p, side, v, ways[0]) {
+				return
+			}
+			t.include(&p, side, index, ways[0])
+			symmetric = symmetric && count == 1
+			continue
+		}
+		if !t.step(&p) {
+			return
+		}
+		if !p.inSync() {
+			continue
+		}
+		if symmetric = true; p.sides[querySide].next == t.past[querySide].next && p.sides[truthSide].next == t.past[truthSide].next {
+			t.ambiguous = t.through && !t.sameSyncPoints(p.history, t.winner.history)
+			t.winner, t.through = p, true
+			return
+		}
+	}
+}
+
+func (s *search) sameSyncPoints(a, b eventID) bool {
+	lastSync := func(id eventID) eventID {
+		for id != noEvent && s.events[id].kind != synced {
+			id = s.events[id].previous
+		}
+		return id
+	}
+	for a, b = lastSync(a), lastSync(b); a != b; a, b = lastSync(s.events[a].previous), lastSync(s.events[b].previous) {
+		if a == noEvent || b == noEvent || s.events[a].value != s.events[b].value {
+			return false
+		}
+	}
+	return true
+}

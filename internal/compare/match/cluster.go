@@ -1,0 +1,95 @@
+package match
+
+import "math/bits"
+
+// cluster is the variants from where a lone path stands up to a gap that no path can
+// cross out of sync. However it takes them, a path dies or is back in sync before the
+// next variant comes due, and the search has not reached a limit by then.
+type cluster struct {
+	// past is each side's progress after it, of which only next is kept up.
+	past [2]progress
+	// first is where it starts, and end the furthest that any variant so far reaches.
+	first, end int32
+	// ways is how many paths it could make.
+	ways int
+	// skews has bit level+n set if a haplotype of the query could get n bases longer than
+	// the truth's. spread bounds n either way.
+	skews         uint64
+	level, spread int32
+}
+
+// nextCluster returns the cluster after p, which must be in sync with no pending edits.
+// It gives none if that would be large, or has an edit twice on one side: paths that
+// took one or the other would merge although they had not decided the same variants.
+func (c *contig) nextCluster(p *path) (k cluster, ok bool) {
+	k = cluster{
+		past: p.sides, first: p.haplotypes[0].pos + 1, end: max(p.sides[querySide].decidedEnd, p.sides[truthSide].decidedEnd),
+		ways: 1, skews: 1,
+	}
+	for following := c.nextStart(&k.past); following == k.first || k.ways > 1; {
+		side := querySide
+		if !c.lanes[side].startsAt(k.past[side].next, following) {
+			side = truthSide
+		}
+		lane, next := &c.lanes[side], k.past[side].next
+		if !lane.startsAt(next, following) || lane.repeatsEdit(p.sides[side].next, next) || !k.add(lane, side) || k.ways > c.limits.paths {
+			break
+		}
+		following = c.nextStart(&k.past)
+		if reach := c.reach(&k, following); reach < following {
+			// A step moves one of two haplotypes by a base, and there are fewer variants than bases to spare.
+			return k, k.ways*2*int(reach-k.first+k.spread+int32(bits.Len(uint(k.ways)))) < c.limits.steps
+		}
+	}
+	return k, false
+}
+
+func (l *lane) startsAt(index, pos int32) bool {
+	return int(index) < len(l.variants) && l.variants[index].start == pos
+}
+
+// repeatsEdit reports whether the last variant has an edit of one from first on.
+func (l *lane) repeatsEdit(first, last int32) bool {
+	for earlier := range l.variants[first:last] {
+		for _, a := range l.variants[int(first)+earlier].distinctEdits() {
+			for _, b := range l.variants[last].distinctEdits() {
+				if l.edits[a] == l.edits[b] {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// add takes a side's next variant, and reports whether skews can still tell them all.
+func (k *cluster) add(l *lane, side int) bool {
+	v := &l.variants[k.past[side].next]
+	_, orientations := v.orientations(GenotypeMatch)
+	k.past[side].next++
+	k.end, k.ways = max(k.end, v.end), k.ways*(1+orientations)
+	for _, index := range v.distinctEdits() {
+		e := &l.edits[index]
+		growth := int32(len(e.bases)) - (e.end - e.start)
+		size := max(growth, -growth)
+		if k.spread += size; (growth < 0) == (side == querySide) {
+			k.level += size
+		}
+		k.skews |= k.skews << size
+	}
+	return k.spread < 64
+}
+
+// reach returns a position at which no variant comes due before every path through k
+// is dead or in sync, or else one of at least limit. A path whose sides differ in
+// length lives for as long as the reference repeats with that period.
+func (c *contig) reach(k *cluster, limit int32) int32 {
+	const due = 3 // a variant is due a base ahead of the leading haplotype, which leads by one
+	slack, last := k.spread+due, k.end
+	for skews := k.skews &^ (1 << k.level); skews != 0 && last+slack < limit; skews &= skews - 1 {
+		skew := int32(bits.TrailingZeros64(skews)) - k.level
+		skew = max(skew, -skew)
+		last = max(last, k.end+skew+c.repeatLength(k.end, k.end+skew, limit-k.end))
+	}
+	return last + slack
+}
