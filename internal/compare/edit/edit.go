@@ -43,12 +43,15 @@ func (e Edit) TrimSuffix(keep int) Edit {
 // Trim trims the prefix and then the suffix.
 func (e Edit) Trim(keep int) Edit { return e.TrimPrefix(keep).TrimSuffix(keep) }
 
+// isPlainBase is a table because comparing would mispredict at most bases.
+var isPlainBase = [256]bool{'A': true, 'C': true, 'G': true, 'T': true}
+
 // Nucleotides returns an allele in upper case, and whether it is spelled wholly
 // in the letters that hap.py takes for bases: IUPAC's codes and X.
 func Nucleotides(allele string) (upper string, ok bool) {
 	const codes = "ACGTURYKMSWBDHVNX"
 	for i := range len(allele) {
-		if c := allele[i]; c != 'A' && c != 'C' && c != 'G' && c != 'T' {
+		if !isPlainBase[allele[i]] {
 			upper = strings.ToUpper(allele)
 			return upper, strings.Trim(upper, codes) == ""
 		}

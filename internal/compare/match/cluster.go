@@ -1,6 +1,9 @@
 package match
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // cluster is the variants from where a lone path stands up to a gap that no path can
 // cross out of sync. However it takes them, a path dies or is back in sync before the
@@ -37,8 +40,9 @@ func (c *contig) nextCluster(p *path) (k cluster, ok bool) {
 		}
 		following = c.nextStart(&k.past)
 		if reach := c.reach(&k, following); reach < following {
-			// A step moves one of two haplotypes by a base, and there are fewer variants than bases to spare.
-			return k, k.ways*2*int(reach-k.first+k.spread+int32(bits.Len(uint(k.ways)))) < c.limits.steps
+			// A path's step takes up a variant, or moves at least one of two haplotypes by a base.
+			variants, bases := bits.Len(uint(k.ways)), int(reach-k.first+k.spread)
+			return k, k.ways*(variants+2*bases) < c.limits.steps
 		}
 	}
 	return k, false
@@ -50,13 +54,13 @@ func (l *lane) startsAt(index, pos int32) bool {
 
 // repeatsEdit reports whether the last variant has an edit of one from first on.
 func (l *lane) repeatsEdit(first, last int32) bool {
-	for earlier := range l.variants[first:last] {
-		for _, a := range l.variants[int(first)+earlier].distinctEdits() {
-			for _, b := range l.variants[last].distinctEdits() {
-				if l.edits[a] == l.edits[b] {
-					return true
-				}
-			}
+	v := &l.variants[last]
+	isOwn := func(index int32) bool {
+		return slices.ContainsFunc(v.distinctEdits(), func(own int32) bool { return l.edits[own] == l.edits[index] })
+	}
+	for i := first; i < last; i++ {
+		if earlier := &l.variants[i]; earlier.end >= v.start && slices.ContainsFunc(earlier.distinctEdits(), isOwn) {
+			return true
 		}
 	}
 	return false
