@@ -56,10 +56,19 @@ func (l *plainLines) take(data []byte, limit, most int) (taken int) {
 		if line[length-1] == '\r' {
 			end--
 		}
-		l.start[uint8(i)], l.end[uint8(i)] = uint16(taken), uint16(end)
+		next := taken
+		// The read id is passed here, in the time that the next line's search must wait for this one's.
+		if l.places[0] == skipped {
+			n := bytes.IndexByte(line[:length], byte(l.sep))
+			if n < 0 {
+				break
+			}
+			next += n + 1
+		}
+		l.start[uint8(i)], l.end[uint8(i)], l.next[uint8(i)] = uint16(taken), uint16(end), uint16(next)
 		taken += length + 1
 	}
-	l.count, l.next = i, l.start
+	l.count = i
 	return taken
 }
 
@@ -71,11 +80,11 @@ func (l *plainLines) code(reads []taxon.Code) {
 	for i, end := range ends {
 		lineEnds[uint8(i)], text[end] = text[end], sep
 	}
-	for _, place := range l.places {
-		if place == skipped {
-			l.skipColumn()
-		} else {
+	for column, place := range l.places {
+		if place != skipped {
 			l.codeColumn(reads[place:])
+		} else if column > 0 {
+			l.skipColumn()
 		}
 	}
 	for i, end := range ends {
