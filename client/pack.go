@@ -10,24 +10,25 @@ import (
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
-// minPackedBytes is the size from which packing saves a noticeable time.
-const minPackedBytes = 16 << 20
+const (
+	// minPackedBytes is the size from which packing saves a noticeable time.
+	minPackedBytes = 16 << 20
+	// blocksAhead, of 64 KiB each, keep the cores busy while the stream waits for the server.
+	blocksAhead = 64
+)
 
-// content returns what to upload of a file. Large annotation inputs go as Snappy: they
-// shrink several times, faster than a server could hash and store them whole. Unlike
-// gzip or S2, Snappy cannot shrink a file so far that a server takes it for a bomb.
-func (a *attachment) content() io.ReadCloser {
+// writeTo writes what is uploaded of a file. Large annotation inputs go as Snappy, which
+// spares the network, the hash and the store most of their bytes. Unlike gzip or S2,
+// Snappy cannot shrink a file so far that a server takes it for a bomb.
+func (a *attachment) writeTo(w io.Writer) error {
 	whole := io.NewSectionReader(a.handle, 0, math.MaxInt64)
 	if !a.isReads || !a.isLargeText() {
-		return io.NopCloser(whole)
+		_, err := io.Copy(w, whole)
+		return err
 	}
-	packed, sink := io.Pipe()
-	go func() { // ends when packed is closed
-		w := s2.NewWriter(sink, s2.WriterSnappyCompat())
-		_, err := w.ReadFrom(whole)
-		sink.CloseWithError(cmp.Or(err, w.Close()))
-	}()
-	return packed
+	packed := s2.NewWriter(w, s2.WriterSnappyCompat(), s2.WriterConcurrency(blocksAhead))
+	_, err := packed.ReadFrom(whole)
+	return cmp.Or(err, packed.Close())
 }
 
 // isLargeText leaves any error for the upload or the server to report.

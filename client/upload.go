@@ -3,8 +3,8 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -46,9 +46,7 @@ func (a *attachments) send(ctx context.Context, server pb.ScoringServiceClient) 
 		lacking = append(lacking, more...)
 	}
 	if err := a.learnDigests(ctx, lacking, func(ctx context.Context, file *attachment) (string, error) {
-		content := file.content()
-		defer content.Close()
-		return upload(ctx, server, content)
+		return upload(ctx, server, file)
 	}); err != nil {
 		return err
 	}
@@ -117,7 +115,7 @@ func (a *attachments) learnDigests(ctx context.Context, files []*attachment, lea
 }
 
 // upload sends file and returns its digest.
-func upload(ctx context.Context, server pb.ScoringServiceClient, file io.Reader) (string, error) {
+func upload(ctx context.Context, server pb.ScoringServiceClient, file *attachment) (string, error) {
 	// Cancelling, unlike closing, keeps the server from storing part of a file.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -125,7 +123,11 @@ func upload(ctx context.Context, server pb.ScoringServiceClient, file io.Reader)
 	if err != nil {
 		return "", err
 	}
-	if err := piece.Send(stream, file); err != nil {
+	pieces := piece.NewWriter(stream)
+	if err = file.writeTo(pieces); err == nil {
+		err = pieces.Flush()
+	}
+	if err != nil && !errors.Is(err, piece.ErrNotSent) {
 		return "", err
 	}
 	stored, err := stream.CloseAndRecv()

@@ -6,6 +6,8 @@
 package piece
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"sync"
@@ -28,20 +30,46 @@ const (
 	maxHeader = 1 + 5
 )
 
-// Send sends what r holds on an Upload stream that uses [Codec]. It returns only
-// errors of r: when sending fails, the stream's status says why.
-func Send(stream grpc.ClientStream, r io.Reader) error {
-	for {
-		buffer := buffers.Get(size)
-		n, err := io.ReadFull(r, *buffer)
-		*buffer = (*buffer)[:n]
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return err
-		}
-		if sent := stream.SendMsg(outgoing{mem.NewBuffer(buffer, buffers)}) == nil; !sent || n < size {
-			return nil
+// ErrNotSent is a Writer's error when its stream has ended. The stream's status says why.
+var ErrNotSent = errors.New("the upload has ended")
+
+// Writer sends what is written to it on an Upload stream that uses [Codec].
+type Writer struct {
+	stream grpc.ClientStream
+	piece  *[]byte
+}
+
+// NewWriter returns a Writer, which the caller must flush.
+func NewWriter(stream grpc.ClientStream) *Writer { return &Writer{stream, buffers.Get(0)} }
+
+func (w *Writer) Write(p []byte) (int, error) {
+	n, err := w.ReadFrom(bytes.NewReader(p))
+	return int(n), err
+}
+
+// ReadFrom reads straight into the pieces.
+func (w *Writer) ReadFrom(r io.Reader) (total int64, err error) {
+	for err == nil {
+		var n int
+		n, err = r.Read((*w.piece)[len(*w.piece):size])
+		total, *w.piece = total+int64(n), (*w.piece)[:len(*w.piece)+n]
+		if len(*w.piece) == size {
+			err = cmp.Or(w.Flush(), err)
 		}
 	}
+	if errors.Is(err, io.EOF) {
+		return total, nil
+	}
+	return total, err
+}
+
+// Flush sends the piece that is under way.
+func (w *Writer) Flush() error {
+	full := w.piece
+	if w.piece = buffers.Get(0); w.stream.SendMsg(outgoing{mem.NewBuffer(full, buffers)}) != nil {
+		return ErrNotSent
+	}
+	return nil
 }
 
 // Reader reads the pieces of an Upload stream that uses [Codec] as one file.
@@ -70,7 +98,7 @@ type (
 	incoming struct{ data *mem.Reader }
 )
 
-// Codec returns gRPC's protobuf codec with short cuts for [Send] and [Reader].
+// Codec returns gRPC's protobuf codec with short cuts for [Writer] and [Reader].
 func Codec() encoding.CodecV2 { return codec{encoding.GetCodecV2(protocodec.Name)} }
 
 type codec struct{ encoding.CodecV2 }
