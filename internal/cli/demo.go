@@ -50,3 +50,12 @@ func demoCallsets(ctx context.Context, a *app, service *client.Client) error {
 	}
 	return printLeaderboard(a.stdout, all)
 }
+
+// demoAnnotations scores the table that ships in the binary, and prints the scores.
+func demoAnnotations(ctx context.Context, a *app, service *client.Client) error {
+	result, err := scoreAnnotations(ctx, a, service, demo.Annotations())
+	if err != nil {
+		return err
+	}
+	return printAnnotationScores(a.stdout, result)
+}

@@ -17,33 +17,17 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// maxNameBytes leaves room in a file name for a number and the suffixes.
-const maxNameBytes = 200
-
 // outputError is a failure to write on this machine, which the service had no part in.
 type outputError struct{ error }
 
-// queryNames returns each query's file name up to ".vcf". Those that would share
-// one, even on a file system that ignores case, are numbered from the second on.
+// queryNames returns each query's file name up to ".vcf", made distinct.
 func queryNames(paths []string) []string {
-	names, taken := make([]string, len(paths)), map[string]bool{}
-	var repeats []int
+	names := make([]string, len(paths))
 	for i, path := range paths {
 		stem, _, _ := strings.Cut(filepath.Base(path), ".vcf")
-		names[i] = strings.ToValidUTF8(stem[:min(len(stem), maxNameBytes)], "_")
-		if key := strings.ToLower(names[i]); taken[key] {
-			repeats = append(repeats, i)
-		} else {
-			taken[key] = true
-		}
+		names[i] = strings.ToValidUTF8(stem[:min(len(stem), outfile.MaxStemBytes)], "_")
 	}
-	for _, i := range repeats {
-		stem := names[i]
-		for n := 2; taken[strings.ToLower(names[i])]; n++ {
-			names[i] = fmt.Sprintf("%s-%d", stem, n)
-		}
-		taken[strings.ToLower(names[i])] = true
-	}
+	outfile.Distinguish(names, "-")
 	return names
 }
 

@@ -16,6 +16,8 @@ import (
 	"slices"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/truthscore/truthscore/internal/localfile"
 )
 
 // Write replaces a file once its new content is whole. An error of content's is
@@ -46,12 +48,7 @@ func cannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
-		err = e.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, localfile.Cause(err))
 }
 
 // Clash returns the first output that is one of the inputs, under whatever name.

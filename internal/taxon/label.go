@@ -3,7 +3,7 @@
 //
 // Cells become labels, labels are remapped to a rank and coded by a [Codebook],
 // a [Tally] takes the consensus vote and counts pairs of truth and call, and
-// [Tally.Score] turns the counts into metrics. Labels are strings and sort by
+// [Counts.Score] turns the counts into metrics. Labels are strings and sort by
 // bytes, so "1280" comes before "562". The package does no I/O.
 package taxon
 

@@ -8,11 +8,9 @@ package fasta
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"math"
-	"math/bits"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/text"
@@ -47,23 +45,36 @@ func Open(name string, content, index []byte, want func(contig string) bool) (*R
 // unpackWanted returns the file's text less the bases of unwanted contigs.
 func unpackWanted(f *text.File, want func(string) bool) ([]byte, error) {
 	var kept [][]byte
-	in := bufio.NewReaderSize(f.Reader(), 256<<10)
-	for keep := true; ; {
-		bases, err := in.ReadSlice('>')
+	keep := true
+	err := walk(f, func(header []byte) {
+		keep, kept = want(contigName(header)), append(kept, []byte{'>'}, header)
+	}, func(lines []byte) {
 		if keep {
-			kept = append(kept, bytes.Clone(bytes.TrimSuffix(bases, []byte{'>'})))
+			kept = append(kept, bytes.Clone(lines))
 		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return bytes.Join(kept, nil), nil
+}
+
+// walk streams a file as its header lines, less the ">", and the stretches of text
+// between them. A stretch is valid only during the call.
+func walk(f *text.File, onHeader, onBases func([]byte)) error {
+	for in := bufio.NewReaderSize(f.Reader(), 256<<10); ; {
+		lines, err := in.ReadSlice('>')
+		onBases(bytes.TrimSuffix(lines, []byte{'>'}))
 		if err == nil {
 			var header []byte
-			header, err = in.ReadSlice('\n')
-			keep = want(contigName(header))
-			kept = append(kept, append([]byte{'>'}, header...))
+			header, err = in.ReadBytes('\n')
+			onHeader(header)
 		}
 		if errors.Is(err, io.EOF) {
-			return bytes.Join(kept, nil), nil
+			return nil
 		}
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return nil, err
+			return err
 		}
 	}
 }
@@ -115,52 +126,4 @@ func scan(name string, content []byte, want func(string) bool) (*Reference, erro
 		ref.Sequences[contig] = seq
 	}
 	return ref, nil
-}
-
-// evenlyWrapped returns the sequence in place if all lines but the last have
-// the same width, and nil otherwise.
-func evenlyWrapped(lines []byte) *Sequence {
-	stride := bytes.IndexByte(lines, '\n') + 1
-	if stride == 0 {
-		stride = len(lines) + 1
-	}
-	width := len(bytes.TrimSuffix(lines[:stride-1], []byte{'\r'}))
-	full, gap := len(lines)/stride, stride-width
-	for end := stride - 1; end < len(lines); end += stride {
-		if lines[end] != '\n' || lines[end-gap+1] > '\r' {
-			return nil
-		}
-	}
-	if width < 2 || len(lines)%stride > width || countNonBases(lines) != full*gap {
-		return nil
-	}
-	return wrapped(lines, len(lines)-full*gap, width, gap)
-}
-
-// countNonBases counts white space, digits and most punctuation, a word at a time.
-func countNonBases(lines []byte) (count int) {
-	const ones = math.MaxUint64 / 0xff
-	for ; len(lines) >= 8; lines = lines[8:] {
-		// Every letter has bit 6 set.
-		count += bits.OnesCount64(^binary.LittleEndian.Uint64(lines) & (0x40 * ones))
-	}
-	for _, c := range lines {
-		count += int(^c >> 6 & 1)
-	}
-	return count
-}
-
-// unwrap returns the bases of ragged lines, or the text from the first byte that
-// has no place in a sequence.
-func unwrap(lines []byte) (bases, stray []byte) {
-	bases = make([]byte, 0, len(lines))
-	for i, c := range lines {
-		switch {
-		case c&0x40 != 0 || c == '*' || c == '-' || c == '.':
-			bases = append(bases, c)
-		case c != '\n' && c != '\r' && c != ' ' && c != '\t':
-			return nil, lines[i:]
-		}
-	}
-	return bases, nil
 }

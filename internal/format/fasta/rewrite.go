@@ -15,24 +15,12 @@ const rewrittenWidth = 60
 // Rewrite writes a FASTA file as other programs need it, uncompressed and evenly
 // wrapped, and its samtools index. It streams, and leaves checking to [Open].
 func Rewrite(f *text.File, out, index io.Writer) error {
-	in := bufio.NewReaderSize(f.Reader(), 256<<10)
 	w := rewriter{out: bufio.NewWriterSize(out, 256<<10), index: bufio.NewWriter(index)}
-	for {
-		lines, err := in.ReadSlice('>')
-		w.addBases(bytes.TrimSuffix(lines, []byte{'>'}))
-		if err == nil {
-			var header []byte
-			header, err = in.ReadBytes('\n')
-			w.beginContig(contigName(header))
-		}
-		if errors.Is(err, io.EOF) {
-			w.endContig()
-			return errors.Join(w.out.Flush(), w.index.Flush())
-		}
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return err
-		}
+	if err := walk(f, func(header []byte) { w.beginContig(contigName(header)) }, w.addBases); err != nil {
+		return err
 	}
+	w.endContig()
+	return errors.Join(w.out.Flush(), w.index.Flush())
 }
 
 // rewriter checks no write, since a bufio.Writer keeps its first error for Flush.

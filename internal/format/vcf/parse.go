@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/format/blocks"
@@ -54,27 +53,6 @@ func (p *parser) parse(b blocks.Block) batch {
 	}
 	p.endStretch()
 	return p.batch
-}
-
-func isSpace(c byte) bool { return c == '\r' || c == ' ' || c == '\t' }
-
-// cut returns the text before the next separator and the text after it. The
-// plain loop beats bytes.IndexByte on fields of a few bytes.
-func cut(line []byte, separator byte) (field, rest []byte) {
-	for i, c := range line {
-		if c == separator {
-			return line[:i], line[i+1:]
-		}
-	}
-	return line, nil
-}
-
-// cutLong is cut for a field that is usually long.
-func cutLong(line []byte, separator byte) (field, rest []byte) {
-	if i := bytes.IndexByte(line, separator); i >= 0 {
-		return line[:i], line[i+1:]
-	}
-	return line, nil
 }
 
 func (p *parser) parseRecord(line []byte, ended bool) error {
@@ -232,55 +210,4 @@ func (p *parser) keep(allele []byte) string {
 	start := p.alleles.Len()
 	p.alleles.Write(allele)
 	return p.alleles.String()[start:]
-}
-
-// countAlts checks REF and ALT and returns the number of ALT alleles.
-func countAlts(ref, alt []byte) (int, error) {
-	if len(ref) == 1 && len(alt) == 1 && ref[0]-'A' < 26 && alt[0]-'A' < 26 {
-		return 1, nil
-	}
-	if !isToken(ref) || slices.Contains(ref, ',') {
-		return 0, fmt.Errorf("REF %.40q is not an allele", ref)
-	}
-	if string(alt) == "." {
-		return 0, nil
-	}
-	count := 0
-	for rest := alt; rest != nil; count++ {
-		var allele []byte
-		if allele, rest = cut(rest, ','); !isToken(allele) {
-			return 0, fmt.Errorf("ALT %.40q is not a list of alleles", alt)
-		}
-	}
-	return count, nil
-}
-
-// isToken reports whether field is printable ASCII with no space or quote. A
-// spreadsheet's quotes would otherwise pass for a symbolic allele.
-func isToken(field []byte) bool {
-	for _, c := range field {
-		if c <= ' ' || c > '~' || c == '"' {
-			return false
-		}
-	}
-	return len(field) > 0
-}
-
-// leadingNumber returns the number that field opens with, and its digit count.
-func leadingNumber(field []byte) (number, digits int) {
-	for ; digits < len(field) && field[digits]-'0' <= 9 && number <= math.MaxInt32; digits++ {
-		number = number*10 + int(field[digits]-'0')
-	}
-	return number, digits
-}
-
-func parseQual(field []byte) float32 {
-	if string(field) == "." {
-		return 0 // and spares making an error
-	}
-	qual, err := strconv.ParseFloat(string(field), 32)
-	if err != nil || !(qual > 0) {
-		return 0
-	}
-	return float32(qual)
 }

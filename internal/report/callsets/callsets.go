@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -143,16 +141,6 @@ func OtherScores(r *pb.Result) []Column {
 		{name, func(c Callset) string { return shown(c.Result.GetV2() != nil, other(c.Result.GetV2())) }},
 		{"v1", func(c Callset) string { return shown(c.Result.GetV1() != nil, c.Result.GetV1().GetScore()) }},
 	}
-}
-
-func comma[N int | uint32](n N) string { return humanize.Comma(int64(n)) }
-
-// counted returns "1 miss" or "1,200 misses".
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return comma(n) + " " + many
 }
 
 // words turns a stable name such as too_complex into prose.

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
+	"github.com/truthscore/truthscore/internal/report/prose"
 )
 
 // barHeight is the height of a layer's tallest bar in the units of its drawing,
@@ -149,7 +150,7 @@ func (r *ruler) layer(columns []tally, which int, one, many string) layer {
 	most := columns[peak][which].all
 	l := layer{
 		All:     outline(columns, most, func(t tally) uint32 { return t[which].all }),
-		Caption: fmt.Sprintf("%s; the tallest bar is %s, in %s", counted(total, one, many), comma(most), r.place(peak)),
+		Caption: fmt.Sprintf("%s; the tallest bar is %s, in %s", prose.Counted(total, one, many), prose.Grouped(most), r.place(peak)),
 	}
 	if slices.ContainsFunc(columns, func(t tally) bool { return t[which].atTargets > 0 }) {
 		l.AtTargets = outline(columns, most, func(t tally) uint32 { return t[which].atTargets })

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/report/prose"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -115,12 +116,12 @@ func (e *Explanation) addGroup(title string, records []*pb.Record, belongs func(
 	}
 	var summary []string
 	for _, kind := range slices.SortedFunc(maps.Keys(kinds), func(a, b string) int { return cmp.Or(kinds[b]-kinds[a], cmp.Compare(a, b)) }) {
-		summary = append(summary, words(kind)+" "+comma(kinds[kind]))
+		summary = append(summary, words(kind)+" "+prose.Grouped(kinds[kind]))
 	}
 	shown := slices.Concat(atTargets, elsewhere)[:min(total, maxRows)]
 	group := Group{Title: title, Summary: strings.Join(summary, ", "), Table: table(shown), More: total - len(shown)}
 	if targets > 0 {
-		group.Summary += "; " + counted(targets, "at a target", "at targets")
+		group.Summary += "; " + prose.Counted(targets, "at a target", "at targets")
 	}
 	e.Groups = append(e.Groups, group)
 }
@@ -151,9 +152,9 @@ func title(loss *pb.Loss) string {
 func detail(result *pb.Result, loss *pb.Loss) string {
 	m := result.GetMetrics()
 	both := func(key string) int { return int(m[key+"_snp"] + m[key+"_indel"]) }
-	records := counted(int(loss.GetRecords()), "miss", "misses")
+	records := prose.Counted(loss.GetRecords(), "miss", "misses")
 	if loss.GetCause() == minos.FalseCalls {
-		records = counted(int(loss.GetRecords()), "false call", "false calls")
+		records = prose.Counted(loss.GetRecords(), "false call", "false calls")
 	}
 	where := ""
 	if result.GetV2() == nil && hasTargets(result) {
@@ -171,7 +172,7 @@ func detail(result *pb.Result, loss *pb.Loss) string {
 	case part == completeness:
 		return fmt.Sprintf("%s%s: recall is %.4f for SNPs, %.4f for indels", records, where, m["recall_snp"], m["recall_indel"])
 	case part == falseCallRate:
-		return fmt.Sprintf("%s%s for %s in the truth, %s false", counted(both("query_total"), "call", "calls"), where, comma(both("truth_total")), comma(both("fp")))
+		return fmt.Sprintf("%s%s for %s in the truth, %s false", prose.Counted(both("query_total"), "call", "calls"), where, prose.Grouped(both("truth_total")), prose.Grouped(both("fp")))
 	case part == quality:
 		return ratios(m)
 	case loss.GetRecords() == 0:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/report/prose"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -61,8 +62,8 @@ type segment struct {
 // must have a callset.
 func (r *Report) WriteHTML(w io.Writer, version string, settings []Setting) error {
 	t, err := template.New("report").Funcs(template.FuncMap{
-		"comma":    comma[uint32],
-		"commaInt": comma[int],
+		"comma":    prose.Grouped[uint32],
+		"commaInt": prose.Grouped[int],
 		"fixed":    func(decimals int, x float64) string { return strconv.FormatFloat(x, 'f', decimals, 64) },
 		"percent":  func(x, whole float64) string { return strconv.FormatFloat(100*x/whole, 'f', 1, 64) },
 		"join":     strings.Join,

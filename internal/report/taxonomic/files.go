@@ -17,9 +17,6 @@ import (
 	"github.com/truthscore/truthscore/internal/outfile"
 )
 
-// maxStemBytes leaves room in a file name for a prefix, a number and a suffix.
-const maxStemBytes = 200
-
 // WriteFolder writes the tables, the figures and the page into a folder, which it
 // makes if need be. It writes nothing if that would replace one of the inputs.
 func (r *Result) WriteFolder(folder string, inputs []string) error {
@@ -51,10 +48,9 @@ func (r *Result) WriteFolder(folder string, inputs []string) error {
 	return group.Wait()
 }
 
-// fileStems returns the annotators' names as they can stand in a file name, distinct
-// even where letter case is not told apart.
+// fileStems returns the annotators' names as they can stand in a file name, made distinct.
 func (r *Result) fileStems() []string {
-	stems, taken := make([]string, len(r.Annotators)), map[string]bool{}
+	stems := make([]string, len(r.Annotators))
 	for i, a := range r.Annotators {
 		safe := strings.Map(func(c rune) rune {
 			if unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune(".-+", c) {
@@ -62,12 +58,8 @@ func (r *Result) fileStems() []string {
 			}
 			return '_'
 		}, a.Scores.GetAnnotator())
-		safe = strings.ToValidUTF8(safe[:min(len(safe), maxStemBytes)], "")
-		stems[i] = safe
-		for n := 2; taken[strings.ToLower(stems[i])]; n++ {
-			stems[i] = fmt.Sprintf("%s~%d", safe, n)
-		}
-		taken[strings.ToLower(stems[i])] = true
+		stems[i] = strings.ToValidUTF8(safe[:min(len(safe), outfile.MaxStemBytes)], "")
 	}
+	outfile.Distinguish(stems, "~")
 	return stems
 }

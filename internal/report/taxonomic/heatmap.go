@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
+	"github.com/truthscore/truthscore/internal/report/prose"
 )
 
 const (
@@ -64,11 +65,11 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 	notes := "Colour is log10(reads + 1), and right calls are outlined. “other” is any call that is not a true taxon."
 	if len(g.truths) < len(taxa) || len(g.calls) < len(calls) {
 		notes += fmt.Sprintf(" Shown are the %d largest of %s and the %d largest of %s; the scores cover all.",
-			len(g.truths), counted(len(taxa), "true taxon", "true taxa"), len(g.calls), counted(len(calls), "call", "calls"))
+			len(g.truths), prose.Counted(len(taxa), "true taxon", "true taxa"), len(g.calls), prose.Counted(len(calls), "call", "calls"))
 	}
 	caption(page, max(below, barEnd)+32,
 		fmt.Sprintf("%s: %s, from F1 = 2PR / (P + R) = TP / N = %s / %s.",
-			r.atRank("Scores"), stated("F1 (current)", s.GetF1()), grouped(math.Round(s.GetF1()*float64(reads))), grouped(reads)),
+			r.atRank("Scores"), stated("F1 (current)", s.GetF1()), prose.Grouped(math.Round(s.GetF1()*float64(reads))), prose.Grouped(reads)),
 		strings.Join([]string{
 			stated("P-macro", s.GetPrecisionMacro()), stated("R-macro", s.GetRecallMacro()),
 			stated("F1-macro", s.GetF1Macro()), stated("F1-weighted", s.GetF1Weighted()),
@@ -122,7 +123,7 @@ func (g grid) fill(page *chart.Page, a *Annotator) (most float64) {
 	page.Frame(g.left-1, g.top-1, g.right()-g.left+2, g.bottom()-g.top+2, 1, muted)
 
 	style := font(min(15, g.cell/3), chart.Middle)
-	numbered := style.Size >= 9 && style.Width(grouped(most)) <= g.cell-6
+	numbered := style.Size >= 9 && style.Width(prose.Grouped(most)) <= g.cell-6
 	for _, c := range cells {
 		depth := shade(c.reads, most)
 		page.Box(c.x, c.y, g.cell, g.cell, blue(depth))
@@ -130,7 +131,7 @@ func (g grid) fill(page *chart.Page, a *Annotator) (most float64) {
 			style.Color = white
 		}
 		if numbered {
-			page.Text(c.x+g.cell/2, c.y+g.cell/2, grouped(c.reads), style)
+			page.Text(c.x+g.cell/2, c.y+g.cell/2, prose.Grouped(c.reads), style)
 		}
 	}
 	for column, label := range g.truths {
@@ -174,7 +175,7 @@ func colorBar(page *chart.Page, g grid, most float64) float64 {
 		if !slices.ContainsFunc(taken, func(other float64) bool { return math.Abs(other-y) < 14 }) {
 			taken = append(taken, y)
 			page.Box(x+width, y-0.5, 4, 1, muted)
-			page.Text(x+width+8, y, grouped(reads), font(12, chart.Start))
+			page.Text(x+width+8, y, prose.Grouped(reads), font(12, chart.Start))
 		}
 	}
 	return top + height

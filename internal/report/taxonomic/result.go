@@ -6,13 +6,9 @@
 package taxonomic
 
 import (
-	"fmt"
-	"strings"
 	"sync"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/truthscore/truthscore/internal/annotation/layout"
+	"github.com/truthscore/truthscore/internal/report/prose"
 	"github.com/truthscore/truthscore/internal/taxon"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
@@ -90,74 +86,5 @@ func (r *Result) Scope() string {
 	if !r.HasScores() || len(r.Annotators) == 0 {
 		return "no read has a true taxid, so there are no scores"
 	}
-	return counted(r.Summary.GetRowsWithTruth(), "read", "reads") + " of " + counted(r.Annotators[0].Scores.GetNTaxa(), "true taxon", "true taxa")
-}
-
-// Notes are sentences on what went into the scores and what was left out.
-func (r *Result) Notes() []string {
-	s := r.Summary
-	var notes []string
-	note := func(applies bool, format string, args ...any) {
-		if applies {
-			notes = append(notes, fmt.Sprintf(format, args...))
-		}
-	}
-	t := s.GetTaxonomy()
-	note(t != nil, "Taxonomy: %s%s (%s, %s).", map[string]string{"server": "the server's "}[t.GetSource()], some(t.GetFiles(), 1, 1),
-		counted(t.GetNodes(), "node", "nodes"), counted(t.GetMergedIds(), "merged id", "merged ids"))
-
-	skipped := map[layout.SkipReason][]string{}
-	for _, file := range s.GetSkippedFiles() {
-		reason := layout.SkipReason(file.GetReason())
-		skipped[reason] = append(skipped[reason], file.GetName())
-	}
-	for _, skip := range []struct {
-		reason layout.SkipReason
-		why    string
-	}{
-		{layout.RawBesideTables, "Scored the tables, and not the raw outputs beside them"},
-		{layout.CombinedTable, "Skipped as a combined table"},
-		{layout.PackedCopy, "Skipped as the packed copy of another input"},
-		{layout.NoRows, "Skipped for having no reads"},
-	} {
-		files := skipped[skip.reason]
-		note(len(files) > 0, "%s: %s.", skip.why, some(files, 3, len(files)))
-	}
-
-	note(s.GetShortLines() > 0, "Skipped %s with too few fields.", counted(s.GetShortLines(), "line", "lines"))
-	note(s.GetRepeatedReads() > 0, "Skipped %s repeating a read id; the first line counts.", counted(s.GetRepeatedReads(), "line", "lines"))
-	dropped := s.GetRowsRead() - s.GetRowsWithTruth()
-	note(dropped > 0 && r.HasScores(), "Dropped %s of %s for having no true taxid.", grouped(dropped), counted(s.GetRowsRead(), "read", "reads"))
-	note(!r.HasScores() && !s.GetRawOutputs(), "No read has a truth: it belongs in a column headed \"true\".")
-	note(!r.HasScores() && s.GetRawOutputs(), "No read has a truth: it belongs in the read id, as \"taxid:562\".")
-	for _, odd := range []struct {
-		ids  *pb.TaxidCount
-		what string
-	}{
-		{s.GetUnknownIds(), "not in the taxonomy, kept as given"},
-		{s.GetMergedIds(), "merged, and scored as the replacement"},
-		{s.GetAboveRankIds(), "with no " + s.GetRank() + " in the lineage, kept as given"},
-	} {
-		note(odd.ids != nil, "%s %s: %s.", counted(odd.ids.GetCount(), "taxid", "taxids"), odd.what, some(odd.ids.GetExamples(), 5, int(odd.ids.GetCount())))
-	}
-	note(s.GetEqualAbundances(), "R² is 0 only because every true taxon has the same number of reads.")
-	return notes
-}
-
-// some lists the first few of total items.
-func some(items []string, few, total int) string {
-	shown := items[:min(len(items), few)]
-	if total > len(shown) {
-		return fmt.Sprintf("%s and %s more", strings.Join(shown, ", "), grouped(total-len(shown)))
-	}
-	return strings.Join(shown, ", ")
-}
-
-func grouped[N int | int64 | uint64 | float64](n N) string { return humanize.Comma(int64(n)) }
-
-func counted[N int | int64 | uint64](n N, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return grouped(n) + " " + many
+	return prose.Counted(r.Summary.GetRowsWithTruth(), "read", "reads") + " of " + prose.Counted(r.Annotators[0].Scores.GetNTaxa(), "true taxon", "true taxa")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
+	"github.com/truthscore/truthscore/internal/report/prose"
 )
 
 const (
@@ -43,7 +44,7 @@ func newScale(taxa []total) scale {
 	}
 	last := s.ticks[len(s.ticks)-1]
 	s.lowest, s.highest = s.ticks[0], max(s.highest, last)
-	s.left = math.Ceil(margin + 38 + font(12, chart.End).Width(grouped(last)))
+	s.left = math.Ceil(margin + 38 + font(12, chart.End).Width(prose.Grouped(last)))
 	return s
 }
 
@@ -64,7 +65,7 @@ func (s scale) drawAxes(page *chart.Page) {
 	const bottom = plotTop + scatterSide
 	across, free := font(12, chart.Middle), 0.0
 	for _, reads := range s.ticks {
-		p, text := s.at(reads, reads), grouped(reads)
+		p, text := s.at(reads, reads), prose.Grouped(reads)
 		page.Box(p.X-0.5, plotTop, 1, scatterSide, rule)
 		page.Box(s.left, p.Y-0.5, scatterSide, 1, rule)
 		page.Text(s.left-8, p.Y, text, font(12, chart.End))
@@ -109,7 +110,7 @@ func (r *Result) scatter(a *Annotator) *chart.Page {
 		namer.name(s.at(float64(taxa[i].called), float64(taxa[i].truth)), radius, r.taxonText(taxa[i].label))
 	}
 
-	notes := "Each dot is a true taxon t (" + grouped(len(taxa)) + " in all): n is its reads, and p all reads predicted to be t, rightly or not. The line is y = x."
+	notes := "Each dot is a true taxon t (" + prose.Grouped(len(taxa)) + " in all): n is its reads, and p all reads predicted to be t, rightly or not. The line is y = x."
 	if s.logarithmic {
 		notes += " Both axes are log10(reads + 1)."
 	}
