@@ -75,6 +75,15 @@ def test_a_file_rewritten_at_the_same_size_and_time_is_sent_anew(client, tmp_pat
         assert accuracies(client.score_annotations(table, rank="none"))["kaiju"] == accuracy
 
 
+def test_a_large_file_is_sent_only_if_it_is_new(proxy, tmp_path):
+    table, rows = tmp_path / "reads.csv", "true,taxID_kaiju\n" + "562,562\n" * 600_000
+    for last, accuracy, uploads in ("562", 1, 1), ("562", 1, 1), ("561", 600_000 / 600_001, 2):
+        table.write_text(f"{rows}562,{last}\n")  # alike in start and size
+        with Client(Settings(server=proxy.address)) as client:
+            assert accuracies(client.score_annotations(table, rank="none"))["kaiju"] == accuracy
+        assert proxy.calls.count("Upload") == uploads
+
+
 def test_upload_and_find_missing_files(client):
     content = os.urandom(5 << 20)  # more than one message may hold
     digest = hashlib.sha256(content).hexdigest()

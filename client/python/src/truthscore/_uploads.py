@@ -25,6 +25,9 @@ Source = StrPath | bytes | File
 """A path on this machine, a file's content, or a File, which is sent as it is."""
 
 _PIECE_BYTES = 1 << 20
+# A smaller file is hashed in about the time that asking for its sketch would take.
+_LARGE_BYTES = 4 << 20
+_SKETCHED_BYTES = 1 << 16
 _MAX_DIGESTS = 16_384
 # Exceeds the coarsest timestamps in use, FAT's two seconds.
 _SETTLING_NS = 3 * 10**9
@@ -63,7 +66,7 @@ class Uploads:
         """Upload what the server lacks, and write each file's digest into its field."""
         for file, field in files:
             with _reporting_to(field), file.open() as stream:
-                field.sha256 = self._digest(call, stream, file.named_at)
+                field.sha256 = self._digest(call, file, stream)
         missing = set(find_missing(call, (field.sha256 for _, field in files if field.sha256)))
         for file, field in files:
             if field.sha256 not in missing:
@@ -72,7 +75,7 @@ class Uploads:
                 if find_missing(call, [field.sha256]):  # unless sent meanwhile
                     field.sha256 = upload(call, file)
 
-    def _digest(self, call: Call, stream: BinaryIO, named_at: int) -> str:
+    def _digest(self, call: Call, file: LocalFile, stream: BinaryIO) -> str:
         if isinstance(stream, io.BytesIO):
             return _hash(call, stream)
         stat = os.fstat(stream.fileno())
@@ -81,9 +84,11 @@ class Uploads:
             digest, hashed_at = self._digests.get(identity, ("", 0))
             # A write soon after another may leave the timestamps alone. So a digest holds
             # only if it was taken once they had settled, or since the file was named.
-            if not digest or hashed_at < min(stat.st_ctime_ns + _SETTLING_NS, named_at):
+            if not digest or hashed_at < min(stat.st_ctime_ns + _SETTLING_NS, file.named_at):
                 hashed_at = time.time_ns()
-                digest = _hash(call, stream)
+                # An upload tells the digest too, so a file that is surely new is not hashed here.
+                is_new = stat.st_size >= _LARGE_BYTES and _has_nothing_like(call, stream)
+                digest = upload(call, file) if is_new else _hash(call, stream)
                 if len(self._digests) >= _MAX_DIGESTS:
                     self._digests.clear()
                 self._digests[identity] = digest, hashed_at
@@ -100,6 +105,15 @@ def find_missing(call: Call, digests: Iterable[str]) -> list[str]:
     if not request.sha256:
         return []
     return list(call.ask("FindMissingFiles", request, FindMissingFilesResponse).sha256)
+
+
+def _has_nothing_like(call: Call, stream: BinaryIO) -> bool:
+    """Ask the server for a file by its sketch, which needs only the start and the size."""
+    start, size = stream.read(_SKETCHED_BYTES), stream.seek(0, os.SEEK_END)
+    stream.seek(0)
+    sketch = hashlib.sha256(start + size.to_bytes(8, "big")).hexdigest()
+    request = FindMissingFilesRequest(sketches=[sketch])
+    return bool(call.ask("FindMissingFiles", request, FindMissingFilesResponse).sketches)
 
 
 def upload(call: Call, file: LocalFile) -> str:
