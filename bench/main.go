@@ -19,7 +19,7 @@ import (
 // bench is the settings of a run, and what its workloads share.
 type bench struct {
 	Binary string `default:"./truthscore" type:"existingfile" help:"The binary to time."`
-	Dir    string `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 17 GB."`
+	Dir    string `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 20 GB."`
 	Seed   uint64 `default:"1" help:"The seed of the generated inputs."`
 	Only   string `placeholder:"REGEXP" help:"Run only the workloads whose names match."`
 	Runs   int    `default:"3" help:"Runs to take the median of. Commands under a second get three times as many."`
@@ -28,7 +28,7 @@ type bench struct {
 	Python    string `placeholder:"PATH" help:"A Python that has grpcio and protobuf."`
 	Happy     string `placeholder:"PATH" help:"hap.py. It needs --rtg."`
 	RTG       string `name:"rtg" placeholder:"PATH" help:"RTG Tools' rtg."`
-	TablePeer string `placeholder:"COMMAND" help:"A command that takes --engine polars|duckdb --rank R --taxdump DIR TABLE."`
+	TablePeer string `placeholder:"COMMAND" help:"A command that takes --engine polars|duckdb --rank R --taxdump DIR FOLDER."`
 
 	// peers holds what was measured of each peer on each input, for the rows that share it.
 	peers map[string]*peer

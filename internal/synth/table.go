@@ -1,7 +1,9 @@
 package synth
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -15,6 +17,8 @@ type TableOptions struct {
 	Reads int
 	// Shuffle interleaves the source genomes, which otherwise come one after another.
 	Shuffle bool
+	// Raw writes each annotator's own output, for one sample, in place of the table.
+	Raw bool
 	// ExtraNodes pads the taxdump with species that no read has. NCBI's has 2.7 million.
 	ExtraNodes int
 }
@@ -33,34 +37,78 @@ var annotators = []struct {
 	{"metaphlan", [7]int{13, 0, 1, 0, 1, 0, 85}},
 }
 
-// WriteTable writes reads.csv and the folder taxdump into dir, which it creates.
+// WriteTable writes the folders taxdump and reads into dir, which it creates.
 func WriteTable(dir string, o TableOptions) error {
-	if err := os.MkdirAll(filepath.Join(dir, "taxdump"), 0o755); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Join(dir, "taxdump"), 0o755), os.MkdirAll(filepath.Join(dir, "reads"), 0o755)); err != nil {
 		return err
 	}
 	files, rng := &fileSet{dir: dir}, rand.New(rand.NewPCG(o.Seed, 0))
 	genomes := newTaxdump(files, rng, o.ExtraNodes).genomes()
-	out := files.create("reads.csv")
+	newWriter := newTableWriter
+	if o.Raw {
+		newWriter = newRawWriter
+	}
+	write := newWriter(files)
+	r := simulatedRead{calls: make([]string, len(annotators))}
+	for number := range o.Reads {
+		const samples = 4
+		sample, place := math.Modf(samples * float64(number) / float64(o.Reads))
+		if o.Shuffle {
+			place = rng.Float64()
+		}
+		g := &genomes[int(math.Pow(tableGenomes+1, place))-1] // a few genomes have most reads
+		r.id = append(strconv.AppendInt(append(r.id[:0], g.prefix...), int64(number), 10), '_', byte('0'+number%8))
+		r.truth, r.sample = g.truth, byte('1'+int(sample))
+		for i, calls := range g.calls {
+			r.calls[i] = calls[rng.IntN(len(calls))]
+		}
+		write(&r)
+	}
+	return files.close()
+}
+
+// simulatedRead is one row. calls are by annotator.
+type simulatedRead struct {
+	id     []byte
+	calls  []string
+	truth  string
+	sample byte
+}
+
+func newTableWriter(files *fileSet) func(*simulatedRead) {
+	out := files.create("reads/reads.csv")
 	fmt.Fprint(out, "seq,")
 	for i, a := range annotators {
 		fmt.Fprintf(out, "taxID_%s_%d,", a.name, i)
 	}
 	fmt.Fprintln(out, "length,true,sample")
 	var row []byte
-	for read := range o.Reads {
-		const samples = 4
-		sample, place := math.Modf(samples * float64(read) / float64(o.Reads))
-		if o.Shuffle {
-			place = rng.Float64()
+	return func(r *simulatedRead) {
+		row = append(row[:0], r.id...)
+		for _, call := range r.calls {
+			row = append(append(row, ','), call...)
 		}
-		g := &genomes[int(math.Pow(tableGenomes+1, place))-1] // a few genomes have most reads
-		row = append(strconv.AppendInt(append(row[:0], g.prefix...), int64(read), 10), '_', byte('0'+read%8), ',')
-		for _, calls := range g.calls {
-			row = append(row, calls[rng.IntN(len(calls))]...)
-		}
-		_, _ = out.Write(append(append(row, g.suffix...), byte('1'+int(sample)), '\n'))
+		row = append(append(append(row, ",151,"...), r.truth...), ',', r.sample, '\n')
+		_, _ = out.Write(row)
 	}
-	return files.close()
+}
+
+func newRawWriter(files *fileSet) func(*simulatedRead) {
+	outs := make([]io.Writer, len(annotators))
+	for i, a := range annotators {
+		outs[i] = files.create("reads/1_R1." + a.name + ".out")
+	}
+	return func(r *simulatedRead) {
+		for i, call := range r.calls {
+			status := "C\t"
+			if annotators[i].name == "metaphlan" {
+				status = ""
+			} else if call == "0" {
+				status = "U\t"
+			}
+			fmt.Fprintf(outs[i], "%s%s\t%s\t151\n", status, r.id, call)
+		}
+	}
 }
 
 // taxdump is an invented taxonomy. levels holds the ids of families, genera, species
@@ -95,8 +143,8 @@ func newTaxdump(files *fileSet, rng *rand.Rand, extraNodes int) *taxdump {
 // sourceGenome is the text of one genome's rows. calls holds, for each annotator,
 // cells in proportion to its odds.
 type sourceGenome struct {
-	prefix, suffix string
-	calls          [][]string
+	prefix, truth string
+	calls         [][]string
 }
 
 func (t *taxdump) genomes() []sourceGenome {
@@ -105,8 +153,8 @@ func (t *taxdump) genomes() []sourceGenome {
 	for i := range genomes {
 		g := &genomes[i]
 		g.prefix = fmt.Sprintf("GCF_%09d.1_genomic.fna|taxid:%d|-NZ_CP%06d.1_", t.IntN(1e8), species[i], t.IntN(1e6))
-		if g.suffix = fmt.Sprintf("151,%d,", species[i]); i == 20 {
-			g.suffix = "151,," // about 1% of reads have no truth
+		if g.truth = strconv.Itoa(species[i]); i == 20 {
+			g.truth = "" // about 1% of reads have no truth
 		}
 		for _, a := range annotators {
 			var calls []string
@@ -114,7 +162,7 @@ func (t *taxdump) genomes() []sourceGenome {
 				for range 10 * odds {
 					sibling, stray := species[i+len(genera)*(1+t.IntN(5))], species[t.IntN(len(strains))]
 					call := [7]int{species[i], strains[i], genera[i], families[i%len(families)], sibling, stray, 0}[kind]
-					calls = append(calls, strconv.Itoa(call)+",")
+					calls = append(calls, strconv.Itoa(call))
 				}
 			}
 			g.calls = append(g.calls, calls)
