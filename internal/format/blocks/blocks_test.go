@@ -1,16 +1,21 @@
 package blocks
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
 
+	"github.com/klauspost/compress/snappy"
+
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/bgzf"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
@@ -41,6 +46,40 @@ func TestLinesComeWholeNumberedAndInTurn(t *testing.T) {
 		})
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("ends %q: got %d lines and %v, want the %d written", end, len(got), err, len(want))
+		}
+	}
+}
+
+// Frames are unpacked out of order, and records of every length straddle them.
+func TestPackedTextIsDealtWhole(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	var want []byte
+	for len(want) < 4<<20 {
+		want = append(fmt.Appendf(want, "%d %s", rng.Int(), strings.Repeat("x", rng.IntN(1<<rng.IntN(20)))), '\n')
+	}
+	for name, newWriter := range map[string]func(io.Writer) io.WriteCloser{
+		"BGZF":   func(w io.Writer) io.WriteCloser { return bgzf.NewWriter(w) },
+		"Snappy": func(w io.Writer) io.WriteCloser { return snappy.NewBufferedWriter(w) },
+	} {
+		var packed bytes.Buffer
+		w := newWriter(&packed)
+		_, _ = w.Write(want[:len(want)-1])
+		_ = w.Close()
+		f, err := text.FromBytes("file", packed.Bytes())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []byte
+		err = New("file", f.Stream()).Each(t.Context(), 4, AtLines, func(_ int, b Block) error {
+			b.AwaitTurn()
+			line := 1 + bytes.Count(got, []byte{'\n'})
+			if got = append(got, b.Data...); b.Line != line || b.Unended != (len(got) == len(want)) {
+				return fmt.Errorf("the block at line %d has Line %d and Unended %t", line, b.Line, b.Unended)
+			}
+			return nil
+		})
+		if err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %d bytes and %v, want the %d written", name, len(got), err, len(want))
 		}
 	}
 }

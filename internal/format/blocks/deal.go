@@ -132,7 +132,8 @@ func (d *dealer) cutBlock(piece []byte, last bool) (Block, error) {
 		data = piece[headroom-len(rest.data):]
 		copy(data, rest.data)
 	} else {
-		data, rest.data = append(rest.data, piece[headroom:]...), nil
+		data, rest.data = rest.data, nil
+		data = append(data, piece[headroom:]...)
 	}
 	whole, tooLong := 0, len(data) > text.MaxLine
 	// Searching a long record again only once it has doubled keeps the time linear.

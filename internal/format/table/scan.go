@@ -27,7 +27,7 @@ func (t *Table) Scan(ctx context.Context, annotators []string, coders []*Coder, 
 	}
 	return t.text.Each(ctx, len(coders), t.sep.wholeRows, func(worker int, b blocks.Block) error {
 		s := scanners[worker]
-		s.quote = indexFrom(b.Data, 0, '"')
+		s.quote = nextQuote(b.Data, 0)
 		for p := 0; p < len(b.Data); {
 			reads, next, err := s.fill(b.Data, p)
 			if err != nil {
@@ -56,7 +56,7 @@ type scanner struct {
 func (s *scanner) fill(data []byte, p int) (reads []taxon.Code, next int, err error) {
 	for reads = s.batch[:0]; err == nil && p < len(data) && len(reads) < cap(reads); {
 		if p > s.quote {
-			s.quote = indexFrom(data, p, '"')
+			s.quote = nextQuote(data, p)
 		}
 		if length := s.take(data[p:], s.quote-p, (cap(reads)-len(reads))/s.width); length > 0 {
 			reads, p, err = s.addPlain(reads, data, p, p+length)

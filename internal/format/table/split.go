@@ -60,7 +60,7 @@ func (sep separator) split(text []byte, fields [][]byte) ([][]byte, int, error) 
 func (sep separator) wholeRows(text []byte) int {
 	whole := 0
 	for p := 0; ; p++ {
-		quote := indexFrom(text, p, '"')
+		quote := nextQuote(text, p)
 		if n := bytes.LastIndexByte(text[p:quote], '\n'); n >= 0 {
 			whole = p + n + 1
 		}
@@ -78,7 +78,7 @@ func (sep separator) wholeRows(text []byte) int {
 // closingQuote returns the place of the quote that closes the one at open, or -1.
 func closingQuote(text []byte, open int) int {
 	for p := open + 1; ; p += 2 {
-		if p = indexFrom(text, p, '"'); p == len(text) {
+		if p = nextQuote(text, p); p == len(text) {
 			return -1
 		}
 		if p+1 == len(text) || text[p+1] != '"' {
@@ -87,9 +87,9 @@ func closingQuote(text []byte, open int) int {
 	}
 }
 
-// indexFrom returns the place of the first c at or after p, or the text's length.
-func indexFrom(text []byte, p int, c byte) int {
-	if n := bytes.IndexByte(text[p:], c); n >= 0 {
+// nextQuote returns the place of the first quote at or after p, or the text's length.
+func nextQuote(text []byte, p int) int {
+	if n := bytes.IndexByte(text[p:], '"'); n >= 0 {
 		return p + n
 	}
 	return len(text)
