@@ -4,9 +4,9 @@ package match
 // it, however they spell it, and leaves p as the search would. It tries only paths that
 // include every variant, which are few.
 //
-// One of those wins if any gets through, since no other includes as many. Which one
-// depends on the order of the search, so this acts only if it makes no difference: they
-// all have the same sync points.
+// One of those wins if any survives, since no other includes as many. They may merge, and
+// which of two survives depends on the order of the search. So this acts only if that makes
+// no difference: all that get through have the same sync points, and none cancels out.
 func (s *search) settleAgreed(p *path) bool {
 	if s.goal != GenotypeMatch || !p.inSync() {
 		return false
@@ -65,6 +65,8 @@ func (t *trial) includeAll(p path, symmetric bool) {
 			continue
 		}
 		if !t.step(&p) {
+			// On its way to cancelling out, it may have merged with a winner and replaced it.
+			t.ambiguous = p.inSync()
 			return
 		}
 		if !p.inSync() {
