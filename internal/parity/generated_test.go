@@ -32,12 +32,9 @@ var refusedRecord = regexp.MustCompile(`(truth|query)\.vcf\.gz line (\d+) \(.*?\
 func withoutRefused(t *testing.T, in inputs, visit func(in inputs, refused row, why string)) (inputs, answer) {
 	for {
 		native := askNative(t, in)
-		if native.refusal == "" {
-			return in, native
-		}
 		found := refusedRecord.FindStringSubmatch(native.refusal)
-		if found == nil {
-			t.Fatal(native.refusal)
+		if found == nil { // compared, or refused as a whole
+			return in, native
 		}
 		i := in.rowAt(slices.Index(fileNames[:], found[1]+".vcf"), must(strconv.Atoi(found[2])))
 		visit(in, in.rows[i], found[3])
@@ -75,7 +72,9 @@ func TestGeneratedRounds(t *testing.T) {
 					t.Run("refusal", func(t *testing.T) { checkRefusal(t, in, r, why) })
 				}
 			})
-			checkEqual(t, in, native)
+			if checkEqual(t, in, native); native.refusal != "" {
+				t.Skip("no line was compared, since the native engine", native.refusal)
+			}
 			compared.Add(1)
 			records.Add(int64(in.records()))
 			t.Logf("%d records", in.records())
