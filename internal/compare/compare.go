@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"sync"
 
 	"github.com/truthscore/truthscore/internal/annotated"
 	"github.com/truthscore/truthscore/internal/compare/annotate"
@@ -31,7 +32,8 @@ func QueryOptions(sample string) vcf.Options {
 }
 
 // Compare decides a query, and takes its records over. It gives visit the lines of
-// each of t.Contigs with its index, from several goroutines and in any order.
+// each of t.Contigs with its index, from several goroutines and in any order. They are
+// valid until it returns.
 func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail annotate.Detail, visit func(int, annotated.Contig) error) (Notes, error) {
 	spelled := query.ContigNames()
 	AdoptPrefix(query, t.prefixed)
@@ -53,6 +55,7 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail annotate.De
 		return nil, fault.New(fault.NoCommonContig, "the query and the truth share no contig: %s has %s, %s has %s",
 			query.Name, ListNames(spelled), t.name, ListNames(t.Contigs()))
 	}
+	spare := sync.Pool{New: func() any { return new([]annotated.Line) }}
 	return notes, eachContig(ctx, t.contigs, notes, func(i int, notes Notes) error {
 		c := t.contigs[i]
 		defer t.release(c.ref)
@@ -60,17 +63,23 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail annotate.De
 		if own := calls[c.name]; own != nil {
 			records, own.Records = own.Records, nil
 		}
-		lines, err := t.compareContig(ctx, c, query.Name, records, detail, notes)
+		sides, err := t.matchContig(ctx, c, query.Name, records, notes)
 		if err != nil {
 			return err
 		}
-		return visit(i, annotated.Contig{Name: c.name, Lines: lines})
+		lines := spare.Get().(*[]annotated.Line)
+		defer spare.Put(lines)
+		if *lines, err = c.annotator.Lines(*lines, sides.truth, sides.query, detail); err != nil {
+			return locate(err, t.name, c.name)
+		}
+		return visit(i, annotated.Contig{Name: c.name, Lines: *lines})
 	})
 }
 
-func (t *Truth) compareContig(
-	ctx context.Context, c *truthContig, queryName string, records []vcf.Record, detail annotate.Detail, notes Notes,
-) ([]annotated.Line, error) {
+// matched is a contig's records with their outcomes.
+type matched struct{ truth, query annotate.Side }
+
+func (t *Truth) matchContig(ctx context.Context, c *truthContig, queryName string, records []vcf.Record, notes Notes) (*matched, error) {
 	records, omitted, err := t.setting(c).Query(ctx, records)
 	if err != nil {
 		return nil, locate(err, queryName, c.name)
@@ -91,9 +100,7 @@ func (t *Truth) compareContig(
 	}
 	notes.addOutcomes(TruthInput, truth.Outcomes)
 	notes.addOutcomes(QueryInput, query.Outcomes)
-
-	lines, err := c.annotator.Lines(truth, query, detail)
-	return lines, locate(err, t.name, c.name)
+	return &matched{truth, query}, nil
 }
 
 // eachContig runs work for every contig on all cores, and adds their notes to notes.

@@ -51,7 +51,7 @@ func decide(t testing.TB, truth *Truth, query string) []annotated.Contig {
 	t.Helper()
 	contigs := make([]annotated.Contig, len(truth.contigs))
 	_, err := truth.Compare(t.Context(), readVCF(t, query, QueryOptions("")), annotate.Full, func(i int, c annotated.Contig) error {
-		contigs[i] = c
+		contigs[i] = annotated.Contig{Name: c.Name, Lines: slices.Clone(c.Lines)}
 		return nil
 	})
 	if err != nil {

@@ -53,8 +53,9 @@ func (r reply) unpack(err error) (*Outcome, error) {
 	return r.Outcome, nil
 }
 
-// A genome keeps 800 MB alive, which the usual headroom would double.
-var nativeJob = worker.Define("compare", worker.GC{Percent: 15}, new(preparedRound).compare)
+// The floor sees a quarter of a million calls through without a collection. A genome
+// keeps 800 MB alive, which the usual headroom would double.
+var nativeJob = worker.Define("compare", worker.GC{Floor: 160 << 20, Percent: 15, Headroom: 192 << 20}, new(preparedRound).compare)
 
 // Name returns "native".
 func (Native) Name() string { return "native" }

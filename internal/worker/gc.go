@@ -16,6 +16,9 @@ type GC struct {
 	Floor int64
 	// Percent is GOGC for a heap that has outgrown the floor; 100 by default.
 	Percent int
+	// Headroom is how many bytes of garbage may gather, where that is more than Percent
+	// allows and less than the live heap.
+	Headroom int64
 }
 
 // runtimeFloor is the runtime's own smallest heap goal at GOGC=100. It grows in
@@ -27,7 +30,7 @@ const runtimeFloor = 4 << 20
 func (g GC) percent(live int64) int {
 	floor := cmp.Or(g.Floor, 96<<20)
 	toFloor := min(100*floor/runtimeFloor, 100*floor/max(live, 1)-100)
-	return max(cmp.Or(g.Percent, 100), int(toFloor))
+	return max(cmp.Or(g.Percent, 100), int(toFloor), int(min(100, 100*g.Headroom/max(live, 1))))
 }
 
 // collector is the state of this process's garbage collector.

@@ -44,9 +44,10 @@ const (
 	Full Detail = true
 )
 
-// Lines returns the contig's lines. The only error is a [vcf.RecordError] about the truth.
-func (c *Contig) Lines(truth, query Side, detail Detail) ([]annotated.Line, error) {
-	lines, err := pair(truth, query)
+// Lines returns the contig's lines, in spare if they fit. The only error is a
+// [vcf.RecordError] about the truth.
+func (c *Contig) Lines(spare []annotated.Line, truth, query Side, detail Detail) ([]annotated.Line, error) {
+	lines, err := pair(spare, truth, query)
 	if err != nil {
 		return nil, err
 	}

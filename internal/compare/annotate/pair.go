@@ -13,16 +13,17 @@ import (
 // pair merges the two sides into lines (Ga4ghEvalSynchronizer). Records with the
 // same position and REF length share a line, first with first, whatever their ALTs
 // and whatever each was matched with.
-func pair(truth, query Side) ([]annotated.Line, error) {
+func pair(spare []annotated.Line, truth, query Side) ([]annotated.Line, error) {
 	count := 0
 	for t, q := 0, 0; t < len(truth.Records) || q < len(query.Records); count++ {
 		t, q = advance(truth.Records, query.Records, t, q)
 	}
-	lines := make([]annotated.Line, count)
+	lines := slices.Grow(spare[:0], count)[:count]
 	absent := vcf.GT(false, vcf.Missing)
 	t, q := 0, 0
 	for i := range lines {
 		l := &lines[i]
+		*l = annotated.Line{}
 		l.Truth.GT, l.Query.GT = absent, absent
 		nextT, nextQ := advance(truth.Records, query.Records, t, q)
 		if nextQ > q {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/format/blocks"
@@ -15,7 +14,7 @@ import (
 // maxPos leaves room to add any allele's length without overflow.
 const maxPos = math.MaxInt32 - 2*text.MaxLine
 
-// parser turns runs of lines into batches. It allocates per run, not per record.
+// parser turns runs of lines into batches. A batch is valid until the next.
 type parser struct {
 	header  *header
 	options Options
@@ -34,7 +33,7 @@ func newParser(h *header, options Options) *parser {
 }
 
 func (p *parser) parse(b blocks.Block) batch {
-	p.batch = batch{lastLine: b.Line - 1}
+	p.batch, p.records = batch{lastLine: b.Line - 1}, p.records[:0]
 	for lines := b.Data; len(lines) > 0 && p.batch.problem == nil; {
 		var line []byte
 		line, lines = cutLong(lines, '\n')
@@ -51,7 +50,7 @@ func (p *parser) parse(b blocks.Block) batch {
 			p.batch.problem = errors.New("a second #CHROM line names other columns; were two files joined?")
 		}
 	}
-	p.endStretch()
+	p.batch.records = p.records
 	return p.batch
 }
 
@@ -119,6 +118,7 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 			r.Alt += ",<IMPORT_FAIL>"
 		}
 		p.records = append(p.records, r)
+		s.records++
 		if p.options.Mark != "" && bytes.Contains(info, []byte(p.options.Mark)) {
 			s.marked = append(s.marked, r)
 		}
@@ -176,7 +176,6 @@ func (p *parser) stretchFor(chrom []byte, pos int32) (*stretch, error) {
 		if !isToken(chrom) {
 			return nil, fmt.Errorf("CHROM %.40q is not a contig name", chrom)
 		}
-		p.endStretch()
 		name := string(chrom)
 		p.batch.stretches = append(p.batch.stretches, stretch{contig: name, firstPos: pos, lastPos: pos})
 		p.inWindow = p.options.Window != nil && p.options.Window.OnContig(name)
@@ -188,13 +187,6 @@ func (p *parser) stretchFor(chrom []byte, pos int32) (*stretch, error) {
 	}
 	s.lastPos = pos
 	return s, nil
-}
-
-func (p *parser) endStretch() {
-	if len(p.records) > 0 {
-		p.batch.stretches[len(p.batch.stretches)-1].records = slices.Clone(p.records)
-		p.records = p.records[:0]
-	}
 }
 
 // keep returns a lasting copy of an allele.

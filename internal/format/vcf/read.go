@@ -36,7 +36,7 @@ func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
 		return nil, err
 	}
 	for _, contig := range c.file.Contigs {
-		c.stretches[contig.Name].seal()
+		c.seal(c.stretches[contig.Name])
 	}
 	return c.file, nil
 }
@@ -44,6 +44,7 @@ func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
 // batch is a parsed run of lines.
 type batch struct {
 	stretches         []stretch
+	records           []Record
 	lastLine          int
 	noGenotype, noAlt int
 	oddities          Oddities
@@ -53,8 +54,10 @@ type batch struct {
 
 // stretch is consecutive lines of one contig.
 type stretch struct {
-	contig            string
-	records, marked   []Record
+	contig string
+	// records counts its share of the batch's.
+	records           int
+	marked            []Record
 	firstPos, lastPos int32
 }
 
@@ -64,19 +67,26 @@ type collector struct {
 	stretches map[string]*gathered
 	current   *gathered
 	records   int
+	// spare are the parts of sealed contigs, so that the next makes no garbage.
+	spare [][]Record
 }
 
+// gathered is a contig whose records are not all in it yet.
 type gathered struct {
 	contig *Contig
 	parts  [][]Record
 }
+
+// partRecords is the size of a part, except the first of a contig, which grows to it.
+const partRecords = 1024
 
 func (c *collector) add(b batch) error {
 	if b.problem != nil {
 		return fault.At(c.file.Name, b.lastLine, "%v", b.problem)
 	}
 	for _, s := range b.stretches {
-		c.addStretch(s)
+		c.addStretch(s, b.records[:s.records])
+		b.records = b.records[s.records:]
 	}
 	c.file.NoGenotype += b.noGenotype
 	c.file.NoAlt += b.noAlt
@@ -92,7 +102,7 @@ func (c *collector) add(b batch) error {
 	return nil
 }
 
-func (c *collector) addStretch(s stretch) {
+func (c *collector) addStretch(s stretch, records []Record) {
 	g := c.stretches[s.contig]
 	switch {
 	case g == nil:
@@ -100,23 +110,44 @@ func (c *collector) addStretch(s stretch) {
 		c.stretches[s.contig] = g
 		c.file.Contigs = append(c.file.Contigs, g.contig)
 		if c.current != nil && c.current.contig.Records == nil {
-			c.current.seal() // now, so that a genome is never in memory twice
+			c.seal(c.current) // now, so that a genome is never in memory twice
 		}
 	case g != c.current || s.firstPos < g.contig.LastPos:
 		c.file.Oddities.Unsorted++
 	}
-	if len(s.records) > 0 {
-		g.parts = append(g.parts, s.records)
-	}
+	c.gather(g, records)
 	g.contig.Marked = append(g.contig.Marked, s.marked...)
 	g.contig.LastPos = s.lastPos
 	c.current = g
-	c.records += len(s.records)
+	c.records += len(records)
 }
 
-func (g *gathered) seal() {
+func (c *collector) gather(g *gathered, records []Record) {
+	for len(records) > 0 {
+		if len(g.parts) == 0 {
+			g.parts = append(g.parts, nil)
+		} else if len(g.parts[len(g.parts)-1]) == partRecords {
+			g.parts = append(g.parts, c.newPart())
+		}
+		part := &g.parts[len(g.parts)-1]
+		n := min(len(records), partRecords-len(*part))
+		*part, records = append(*part, records[:n]...), records[n:]
+	}
+}
+
+func (c *collector) newPart() []Record {
+	if len(c.spare) == 0 {
+		return make([]Record, 0, partRecords)
+	}
+	part := c.spare[len(c.spare)-1]
+	c.spare = c.spare[:len(c.spare)-1]
+	return part[:0]
+}
+
+func (c *collector) seal(g *gathered) {
 	if len(g.parts) > 0 {
-		g.contig.Records, g.parts = slices.Concat(slices.Insert(g.parts, 0, g.contig.Records)...), nil
+		g.contig.Records = slices.Concat(append([][]Record{g.contig.Records}, g.parts...)...)
+		c.spare, g.parts = append(c.spare, g.parts[1:]...), nil
 		Sort(g.contig.Records)
 	}
 }
