@@ -59,6 +59,8 @@ type Client struct {
 	digests *digestMemo
 	// inProcess means that the server reads this process's files by their paths.
 	inProcess bool
+	// remote means that some server is on another machine.
+	remote bool
 }
 
 // New returns a client of the servers at the given addresses, such as
@@ -79,7 +81,7 @@ func New(addresses []string, options Options) (*Client, error) {
 			_ = c.Close()
 			return nil, fmt.Errorf("server %s: %w", address, err)
 		}
-		c.conns = append(c.conns, conn)
+		c.conns, c.remote = append(c.conns, conn), c.remote || !isLocal(address)
 	}
 	return c, nil
 }

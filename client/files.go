@@ -39,13 +39,14 @@ type attachment struct {
 type attachments struct {
 	files   []*attachment
 	digests *digestMemo
+	remote  bool // they cross a network
 	passed  bool // the server has them without an upload
 }
 
 // attach opens the local files that req names. One that cannot be read is marked
 // so in req, for the server to decide whether that fails a query or the call.
 func (c *Client) attach(ctx context.Context, req proto.Message) (*attachments, error) {
-	all := &attachments{digests: c.digests}
+	all := &attachments{digests: c.digests, remote: c.remote}
 	byPath := map[string]*attachment{}
 	annotations, _ := req.(*pb.ScoreAnnotationsRequest)
 	for _, field := range localFiles(req.ProtoReflect()) {

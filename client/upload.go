@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -46,7 +47,7 @@ func (a *attachments) send(ctx context.Context, server pb.ScoringServiceClient) 
 		lacking = append(lacking, more...)
 	}
 	if err := a.learnDigests(ctx, lacking, func(ctx context.Context, file *attachment) (string, error) {
-		return upload(ctx, server, file)
+		return upload(ctx, server, file.handle, file.isReads && worthPacking(file.handle, a.remote))
 	}); err != nil {
 		return err
 	}
@@ -115,7 +116,7 @@ func (a *attachments) learnDigests(ctx context.Context, files []*attachment, lea
 }
 
 // upload sends file and returns its digest.
-func upload(ctx context.Context, server pb.ScoringServiceClient, file *attachment) (string, error) {
+func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderAt, pack bool) (string, error) {
 	// Cancelling, unlike closing, keeps the server from storing part of a file.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -124,7 +125,7 @@ func upload(ctx context.Context, server pb.ScoringServiceClient, file *attachmen
 		return "", err
 	}
 	pieces := piece.NewWriter(stream)
-	if err = file.writeTo(pieces); err == nil {
+	if err = writeContent(pieces, file, pack); err == nil {
 		err = pieces.Flush()
 	}
 	if err != nil && !errors.Is(err, piece.ErrNotSent) {
