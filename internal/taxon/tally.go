@@ -85,14 +85,27 @@ func (t *Tally) Add(reads []Code) error {
 	return t.counts.checkSize()
 }
 
+// count takes kinds of read, and spoils them. It goes a column at a time, so that the
+// cache misses of one table overlap.
 func (t *Tally) count(kinds []Code) {
-	for kind := range slices.Chunk(kinds, t.width+1) {
-		truth, reads := kind[0], uint64(kind[t.width])
-		for i, call := range kind[1:t.width] {
-			t.counts.pairs[i].Add(pairKey(truth, call), reads)
+	for column := 1; column < t.width; column++ {
+		countPairs(t.counts.pairs[column-1], kinds, t.width, column)
+	}
+	if t.voters != nil {
+		for kind := range slices.Chunk(kinds, t.width+1) {
+			kind[1] = t.vote(kind)
 		}
-		if t.voters != nil {
-			t.counts.pairs[t.width-1].Add(pairKey(truth, t.vote(kind)), reads)
+		countPairs(t.counts.pairs[t.width-1], kinds, t.width, 1)
+	}
+}
+
+func countPairs(pairs *intmap.Map, kinds []Code, width, column int) {
+	for i := 0; i < len(kinds); i += width + 1 {
+		key, reads := pairKey(kinds[i], kinds[i+column]), uint64(kinds[i+width])
+		if n := pairs.Find(key); n != nil {
+			*n += reads
+		} else {
+			pairs.Add(key, reads)
 		}
 	}
 }
