@@ -34,13 +34,17 @@ func worthPacking(handle *os.File, remote bool) bool {
 	if file, err := text.Open("", handle, info.Size()); err != nil || !file.Verbatim() {
 		return false
 	}
+	return remote || shrinksWell(handle, info.Size())
+}
+
+func shrinksWell(file io.ReaderAt, size int64) bool {
 	const samples = 8
 	block, packed := make([]byte, blockBytes), 0
 	for i := range int64(samples) {
-		n, _ := handle.ReadAt(block, i*info.Size()/samples)
+		n, _ := file.ReadAt(block, i*size/samples)
 		packed += len(s2.EncodeSnappy(nil, block[:n]))
 	}
-	return remote || packed*minLocalShrink <= samples*blockBytes
+	return packed*minLocalShrink <= samples*blockBytes
 }
 
 func writeContent(w io.Writer, file io.ReaderAt, pack bool) error {

@@ -5,6 +5,12 @@ import (
 	"sync/atomic"
 )
 
+// progressStep is how many bytes are read between reports.
+const progressStep = 32 << 20
+
+// Progress tells how much of the inputs has been read, as stored.
+type Progress struct{ Done, Total int64 }
+
 // meter makes the plan's sources report what is read from them, and returns the
 // function that reports the end.
 func (p *plan) meter(report func(Progress)) (end func()) {

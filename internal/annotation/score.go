@@ -11,14 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/taxon"
 )
 
-const (
-	// progressStep is how many bytes are read between reports.
-	progressStep = 32 << 20
-	maxExamples  = 10
-)
-
-// Progress tells how much of the inputs has been read, as stored.
-type Progress struct{ Done, Total int64 }
+const maxExamples = 10
 
 // Result is the scores, and what a user would otherwise miss about them.
 type Result struct {

@@ -114,6 +114,7 @@ func isFiller(fields [][]byte) bool {
 
 // mayBeFiller is a quick test of the start of an unsplit line. It is true of all
 // filler that has no quotes, since any kind of space is a control or not ASCII.
+// It runs on every row, and would be too big to inline if it called isTotal.
 func (sep separator) mayBeFiller(line []byte) bool {
 	c := line[0]
 	return c <= '#' || c == '-' || c >= utf8.RuneSelf || c == byte(sep) ||
