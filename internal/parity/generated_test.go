@@ -5,10 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
+	"github.com/truthscore/truthscore/internal/compare/match"
 	"github.com/truthscore/truthscore/internal/synth"
 )
 
@@ -32,9 +34,13 @@ var refusedRecord = regexp.MustCompile(`(truth|query)\.vcf\.gz line (\d+) \(.*?\
 func withoutRefused(t *testing.T, in inputs, visit func(in inputs, refused row, why string)) (inputs, answer) {
 	for {
 		native := askNative(t, in)
-		found := refusedRecord.FindStringSubmatch(native.refusal)
-		if found == nil { // compared, or refused as a whole
+		// ErrNoPath refuses a whole contig, so there is no record to take out.
+		if native.refusal == "" || strings.Contains(native.refusal, match.ErrNoPath.Error()) {
 			return in, native
+		}
+		found := refusedRecord.FindStringSubmatch(native.refusal)
+		if found == nil {
+			t.Fatal(native.refusal)
 		}
 		i := in.rowAt(slices.Index(fileNames[:], found[1]+".vcf"), must(strconv.Atoi(found[2])))
 		visit(in, in.rows[i], found[3])

@@ -16,14 +16,15 @@ var seeds = flag.Int("seeds", 1000, "how many random contigs to hold the shortcu
 
 func TestShortcutsEqualTheSearch(t *testing.T) {
 	seen := map[Status]int{}
-	for seed := range uint64(*seeds) {
+	type generator func(*testing.T, *rand.Rand) (*fasta.Sequence, [2]*Callset)
+	check := func(seed uint64, generate generator, roomy bool) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		// Low limits make regions that are too complex common, but leave few clusters to settle.
 		bounds := limits{paths: 20 + rng.IntN(600), steps: 200 + rng.IntN(5000), shortestLeg: 1 + rng.IntN(20)}
-		if seed%2 == 1 {
+		if roomy {
 			bounds.paths, bounds.steps = 10*bounds.paths, 100*bounds.steps
 		}
-		ref, sets := []func(*testing.T, *rand.Rand) (*fasta.Sequence, [2]*Callset){randomContig, respelledContig, slidingContig}[seed%3](t, rng)
+		ref, sets := generate(t, rng)
 		got, gotErr := matchWithin(t.Context(), ref, sets, bounds)
 		bounds.noShortcut = true
 		want, wantErr := matchWithin(t.Context(), ref, sets, bounds)
@@ -34,8 +35,12 @@ func TestShortcutsEqualTheSearch(t *testing.T) {
 			seen[o.Status]++
 		}
 	}
+	for seed := range uint64(*seeds) {
+		check(seed, randomContig, false)
+		check(seed, []generator{randomContig, respelledContig, slidingContig}[seed%3], seed%2 == 1)
+	}
 	for _, status := range []Status{Unmatched, GenotypeMatch, AlleleMatch, TooComplex} {
-		if seen[status] < 100 {
+		if seen[status] < 200 {
 			t.Errorf("only %d records had status %d, so it was hardly tested", seen[status], status)
 		}
 	}
