@@ -20,12 +20,12 @@ test:
 
 # The concurrent parts and the short soak under the race detector, less the bulkiest cases.
 race:
-	go test -race -skip 'TestEdgeCases|Rounds$$|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/format/blocks ./internal/store ./internal/worker
-	go test -race -run 'TestSoak|TestTwoServers|TestSIGTERM' ./internal/systemtest
+	go test -race -skip 'TestEdgeCases|Rounds$$|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/format/blocks ./internal/files/store ./internal/confine/worker
+	go test -race -run 'TestSoak|TestTwoServers|TestSIGTERM' ./internal/testkit/systemtest
 
 # Go fuses multiply-adds on arm64, so this shows that scores keep their bits there.
 test-arm64:
-	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/minos ./internal/annotated ./internal/taxon
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/variant/minos ./internal/variant/ga4gh ./internal/taxonomy/taxon
 
 FUZZTIME ?= 1m
 fuzz:
@@ -33,12 +33,12 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$${place%/*}" || exit; done
 
 soak:
-	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/systemtest
+	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/testkit/systemtest
 
 # Compares the native engine with real hap.py; docs/parity.md lists the variables.
 parity:
 	@test -n "$(TRUTHSCORE_TEST_HAPPY)" || { echo "set TRUTHSCORE_TEST_HAPPY to a hap.py executable" >&2; exit 2; }
-	go test -count=1 -timeout 0 -v ./internal/parity
+	go test -count=1 -timeout 0 -v ./internal/testkit/parity
 
 # `go run ./bench --help` lists what BENCH may hold, such as the peers to time.
 bench: build

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/truthscore/truthscore/internal/minos"
-	"github.com/truthscore/truthscore/internal/synth"
+	"github.com/truthscore/truthscore/internal/testkit/synth"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 )
 
 // batchSize is how many different callsets a server is sent.

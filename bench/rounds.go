@@ -11,10 +11,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/truthscore/truthscore/internal/files/outfile"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/outfile"
-	"github.com/truthscore/truthscore/internal/synth"
+	"github.com/truthscore/truthscore/internal/testkit/synth"
 )
 
 // round is a folder of inputs in the layout of package synth, with an uncompressed,

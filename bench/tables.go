@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/synth"
+	"github.com/truthscore/truthscore/internal/testkit/synth"
 )
 
 // tableScorer measures our side of a workload, or gives no time if it cannot run.

@@ -3,7 +3,7 @@ package client
 import (
 	"context"
 
-	"github.com/truthscore/truthscore/internal/annotation/layout"
+	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

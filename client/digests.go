@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/truthscore/truthscore/internal/digest"
+	"github.com/truthscore/truthscore/internal/files/digest"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/truthscore/truthscore/internal/digest"
+	"github.com/truthscore/truthscore/internal/files/digest"
 )
 
 func TestDigestsOfLargeFilesOutliveTheProcess(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/truthscore/truthscore/internal/localfile"
+	"github.com/truthscore/truthscore/internal/files/localfile"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

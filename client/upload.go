@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
-	"github.com/truthscore/truthscore/internal/digest"
-	"github.com/truthscore/truthscore/internal/localfile"
-	"github.com/truthscore/truthscore/internal/piece"
+	"github.com/truthscore/truthscore/internal/files/chunk"
+	"github.com/truthscore/truthscore/internal/files/digest"
+	"github.com/truthscore/truthscore/internal/files/localfile"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -120,15 +120,15 @@ func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderA
 	// Cancelling, unlike closing, keeps the server from storing part of a file.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stream, err := server.Upload(ctx, grpc.ForceCodecV2(piece.Codec()))
+	stream, err := server.Upload(ctx, grpc.ForceCodecV2(chunk.Codec()))
 	if err != nil {
 		return "", err
 	}
-	pieces := piece.NewWriter(stream)
+	pieces := chunk.NewWriter(stream)
 	if err = writeContent(pieces, file, pack); err == nil {
 		err = pieces.Flush()
 	}
-	if err != nil && !errors.Is(err, piece.ErrNotSent) {
+	if err != nil && !errors.Is(err, chunk.ErrNotSent) {
 		return "", err
 	}
 	stored, err := stream.CloseAndRecv()

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/digest"
-	"github.com/truthscore/truthscore/internal/store"
+	"github.com/truthscore/truthscore/internal/files/digest"
+	"github.com/truthscore/truthscore/internal/files/store"
 	"github.com/truthscore/truthscore/server"
 )
 

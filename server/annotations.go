@@ -7,12 +7,12 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/truthscore/truthscore/internal/annotation"
-	"github.com/truthscore/truthscore/internal/annotation/layout"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/input"
-	"github.com/truthscore/truthscore/internal/localfile"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/files/localfile"
+	"github.com/truthscore/truthscore/internal/taxonomy"
+	"github.com/truthscore/truthscore/internal/taxonomy/layout"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -55,7 +55,7 @@ func (s *Server) ScoreAnnotations(req *pb.ScoreAnnotationsRequest, stream grpc.S
 		}
 	}
 	stage, end := s.cfg.Telemetry.Stage(ctx, "annotations")
-	result, err := annotation.Run(stage, s.cfg.Pool, job, events.progress)
+	result, err := taxonomy.Run(stage, s.cfg.Pool, job, events.progress)
 	end(err)
 	if err != nil {
 		return err
@@ -71,7 +71,7 @@ func (s *Server) ScoreAnnotations(req *pb.ScoreAnnotationsRequest, stream grpc.S
 }
 
 // annotationRequest opens a request's files.
-func (in *inputs) annotationRequest(ctx context.Context, req *pb.ScoreAnnotationsRequest) (job annotation.Request, err error) {
+func (in *inputs) annotationRequest(ctx context.Context, req *pb.ScoreAnnotationsRequest) (job taxonomy.Request, err error) {
 	job.Rank, job.ScoresOnly = taxon.ParseRank(req.GetRank()), req.GetScoresOnly()
 	files := req.GetInputs()
 	if req.GetTable() != "" {

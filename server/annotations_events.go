@@ -7,8 +7,8 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/truthscore/truthscore/internal/annotation"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -29,13 +29,13 @@ func (e annotationEvents) round(round *pb.RoundVersion) error {
 	return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Round{Round: round}})
 }
 
-func (e annotationEvents) progress(p annotation.Progress) error {
+func (e annotationEvents) progress(p taxonomy.Progress) error {
 	return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Progress{
 		Progress: &pb.ReadProgress{BytesDone: p.Done, BytesTotal: p.Total},
 	}})
 }
 
-func (e annotationEvents) result(summary *pb.AnnotationSummary, result *annotation.Result, scoresOnly bool) error {
+func (e annotationEvents) result(summary *pb.AnnotationSummary, result *taxonomy.Result, scoresOnly bool) error {
 	if err := e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Summary{Summary: summary}}); err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (e annotationEvents) result(summary *pb.AnnotationSummary, result *annotati
 	return nil
 }
 
-func (e annotationEvents) confusion(result *annotation.Result) error {
+func (e annotationEvents) confusion(result *taxonomy.Result) error {
 	named := func(label string) *pb.Taxon {
 		return &pb.Taxon{Label: labelText(label), Name: labelText(result.Names[label])}
 	}
@@ -109,7 +109,7 @@ func labelText(label string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
-func encodeAnnotationSummary(result *annotation.Result, job annotation.Request, taxdumpSent bool) *pb.AnnotationSummary {
+func encodeAnnotationSummary(result *taxonomy.Result, job taxonomy.Request, taxdumpSent bool) *pb.AnnotationSummary {
 	summary := &pb.AnnotationSummary{
 		Rank:            string(job.Rank),
 		RawOutputs:      result.Raw,
@@ -138,7 +138,7 @@ func encodeAnnotationSummary(result *annotation.Result, job annotation.Request, 
 	return summary
 }
 
-func encodeIDs(ids annotation.IDs) *pb.TaxidCount {
+func encodeIDs(ids taxonomy.IDs) *pb.TaxidCount {
 	if ids.Count == 0 {
 		return nil
 	}

@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/truthscore/truthscore/demo"
-	"github.com/truthscore/truthscore/internal/corpus"
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/testkit/corpus"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

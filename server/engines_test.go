@@ -20,13 +20,13 @@ import (
 
 	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/demo"
-	"github.com/truthscore/truthscore/internal/corpus"
-	"github.com/truthscore/truthscore/internal/engine"
+	"github.com/truthscore/truthscore/internal/confine/sandbox"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/happy"
-	"github.com/truthscore/truthscore/internal/sandbox"
 	"github.com/truthscore/truthscore/internal/telemetry"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/testkit/corpus"
+	"github.com/truthscore/truthscore/internal/variant/engine"
+	"github.com/truthscore/truthscore/internal/variant/happy"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/truthscore/truthscore/internal/digest"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/input"
-	"github.com/truthscore/truthscore/internal/localfile"
+	"github.com/truthscore/truthscore/internal/files/digest"
+	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/files/localfile"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

@@ -8,10 +8,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/truthscore/truthscore/internal/digest"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/input"
-	"github.com/truthscore/truthscore/internal/store"
+	"github.com/truthscore/truthscore/internal/files/digest"
+	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/files/store"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

@@ -13,10 +13,10 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/truthscore/truthscore/client"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/round"
-	"github.com/truthscore/truthscore/internal/store"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/files/store"
+	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

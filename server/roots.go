@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/localfile"
+	"github.com/truthscore/truthscore/internal/files/localfile"
 )
 
 // dataRoots are the folders under which requests may name paths.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/minos"
-	"github.com/truthscore/truthscore/internal/round"
+	"github.com/truthscore/truthscore/internal/variant/minos"
+	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

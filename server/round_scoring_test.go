@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/truthscore/truthscore/demo"
-	"github.com/truthscore/truthscore/internal/engine"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/input"
-	"github.com/truthscore/truthscore/internal/minos"
-	"github.com/truthscore/truthscore/internal/round"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/variant/engine"
+	"github.com/truthscore/truthscore/internal/variant/minos"
+	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

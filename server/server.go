@@ -21,12 +21,12 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
-	"github.com/truthscore/truthscore/internal/engine"
-	"github.com/truthscore/truthscore/internal/piece"
-	"github.com/truthscore/truthscore/internal/round"
-	"github.com/truthscore/truthscore/internal/store"
+	"github.com/truthscore/truthscore/internal/confine/worker"
+	"github.com/truthscore/truthscore/internal/files/chunk"
+	"github.com/truthscore/truthscore/internal/files/store"
 	"github.com/truthscore/truthscore/internal/telemetry"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/variant/engine"
+	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -141,7 +141,7 @@ func New(cfg Config) (*Server, error) {
 	s := &Server{cfg: cfg, roots: roots, queue: newQueue(cfg.Limits, cfg.Telemetry), gate: newGate(), health: health.NewServer()}
 
 	options := append(s.interceptors(),
-		grpc.ForceServerCodecV2(piece.Codec()),
+		grpc.ForceServerCodecV2(chunk.Codec()),
 		grpc.ReadBufferSize(readBufferBytes),
 		grpc.MaxConcurrentStreams(maxStreamsPerConnection),
 		grpc.StaticStreamWindowSize(windowBytes),

@@ -16,8 +16,8 @@ import (
 	reflectionpb "google.golang.org/grpc/reflection/grpc_reflection_v1"
 	"google.golang.org/grpc/status"
 
-	"github.com/truthscore/truthscore/internal/digest"
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/files/digest"
 	"github.com/truthscore/truthscore/internal/telemetry"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )

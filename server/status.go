@@ -26,7 +26,8 @@ func codeOf(reason fault.Reason) codes.Code {
 	switch reason {
 	case fault.InvalidRequest, fault.InvalidRegion, fault.MalformedFile, fault.AmbiguousSample,
 		fault.NoCommonContig, fault.WrongAssembly, fault.IncomparableRecord,
-		fault.NothingToCount, fault.NoTargets:
+		fault.AmbiguousSex, fault.TargetsNotInTruth, fault.NothingToCount, fault.NoTargets,
+		fault.TooComplex, fault.NothingFound, fault.HappyWouldDiffer:
 		return codes.InvalidArgument
 	case fault.FileNotFound, fault.FileNotStored:
 		return codes.NotFound
@@ -40,7 +41,7 @@ func codeOf(reason fault.Reason) codes.Code {
 		return codes.ResourceExhausted
 	case fault.TimedOut, fault.Stalled:
 		return codes.DeadlineExceeded
-	case fault.WorkerDied:
+	case fault.WorkerDied, fault.FileChanged:
 		return codes.Aborted
 	case fault.ShuttingDown:
 		return codes.Unavailable

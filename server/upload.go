@@ -6,9 +6,9 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/truthscore/truthscore/internal/digest"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/piece"
+	"github.com/truthscore/truthscore/internal/files/chunk"
+	"github.com/truthscore/truthscore/internal/files/digest"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -19,7 +19,7 @@ func (s *Server) Upload(stream grpc.ClientStreamingServer[pb.UploadRequest, pb.U
 	if s.cfg.Store == nil {
 		return errNoStore()
 	}
-	pieces := piece.NewReader(stream)
+	pieces := chunk.NewReader(stream)
 	defer pieces.Close()
 	sum, size, err := s.cfg.Store.Put(pieces, s.cfg.Limits.UploadBytes)
 	if err != nil {

@@ -8,9 +8,9 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/annotated"
-	"github.com/truthscore/truthscore/internal/corpus"
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/testkit/corpus"
+	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -46,7 +46,7 @@ func requestFor(c corpus.Case) *pb.ScoreVCFRequest {
 func checkFiles(t *testing.T, c corpus.Case, a answer) {
 	t.Helper()
 	got, want := corpus.Lines(t, a.files[pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF]), corpus.Lines(t, corpus.Read(t, c.AnnotatedVCF))
-	if differences := annotated.Diff(got, want); len(differences) > 0 {
+	if differences := ga4gh.Diff(got, want); len(differences) > 0 {
 		t.Errorf("%d lines differ from hap.py's (InFirst is ours): %+v", len(differences), differences[:min(len(differences), 6)])
 	}
 	if diff := cmp.Diff(string(corpus.Read(t, c.Summary)), string(a.files[pb.OutputKind_OUTPUT_KIND_SUMMARY_CSV])); diff != "" {

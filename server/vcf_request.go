@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/truthscore/truthscore/internal/engine"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/input"
-	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/variant/engine"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

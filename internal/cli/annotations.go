@@ -10,10 +10,10 @@ import (
 	"text/tabwriter"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/annotation/layout"
 	"github.com/truthscore/truthscore/internal/format/taxdump"
 	"github.com/truthscore/truthscore/internal/report/taxonomic"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/layout"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )

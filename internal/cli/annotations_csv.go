@@ -6,11 +6,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/truthscore/truthscore/internal/annotation"
-	"github.com/truthscore/truthscore/internal/annotation/layout"
-	"github.com/truthscore/truthscore/internal/input"
-	"github.com/truthscore/truthscore/internal/outfile"
+	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/files/outfile"
 	"github.com/truthscore/truthscore/internal/report/taxonomic"
+	"github.com/truthscore/truthscore/internal/taxonomy"
+	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -51,7 +51,7 @@ func writeCombined(ctx context.Context, path string, inputs []*pb.File) error {
 		defer handle.Close()
 		files = append(files, input.File{Name: file.GetName(), Handle: handle})
 	}
-	sources, err := annotation.Sources(files)
+	sources, err := taxonomy.Sources(files)
 	if err != nil {
 		return err
 	}
@@ -59,6 +59,6 @@ func writeCombined(ctx context.Context, path string, inputs []*pb.File) error {
 		return err
 	}
 	return outfile.Write(path, func(w io.Writer) error {
-		return taxonomic.WriteCSV(w, func(write func([]string) error) error { return annotation.Combine(ctx, sources, write) })
+		return taxonomic.WriteCSV(w, func(write func([]string) error) error { return taxonomy.Combine(ctx, sources, write) })
 	})
 }

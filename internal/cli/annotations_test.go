@@ -16,9 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/truthscore/truthscore/internal/corpus"
-	"github.com/truthscore/truthscore/internal/store"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/confine/worker"
+	"github.com/truthscore/truthscore/internal/files/store"
+	"github.com/truthscore/truthscore/internal/testkit/corpus"
 	"github.com/truthscore/truthscore/server"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 	"google.golang.org/grpc/status"
 
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 )
 
 // Exit codes.

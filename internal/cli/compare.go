@@ -12,8 +12,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/engine"
 	"github.com/truthscore/truthscore/internal/report/callsets"
+	"github.com/truthscore/truthscore/internal/variant/engine"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )

@@ -3,8 +3,8 @@ package cli
 import (
 	"context"
 
-	"github.com/truthscore/truthscore/internal/engine"
-	"github.com/truthscore/truthscore/internal/happy"
+	"github.com/truthscore/truthscore/internal/variant/engine"
+	"github.com/truthscore/truthscore/internal/variant/happy"
 	"github.com/truthscore/truthscore/server"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/happy"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/confine/worker"
+	"github.com/truthscore/truthscore/internal/variant/happy"
 	"github.com/truthscore/truthscore/server"
 )
 

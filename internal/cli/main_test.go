@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 )
 
 func TestMain(m *testing.M) {

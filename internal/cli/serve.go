@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/store"
+	"github.com/truthscore/truthscore/internal/files/store"
 	"github.com/truthscore/truthscore/server"
 )
 

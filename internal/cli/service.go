@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/truthscore/truthscore/internal/round"
+	"github.com/truthscore/truthscore/internal/variant/round"
 	"github.com/truthscore/truthscore/server"
 )
 

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/minos"
-	"github.com/truthscore/truthscore/internal/outfile"
+	"github.com/truthscore/truthscore/internal/files/outfile"
 	"github.com/truthscore/truthscore/internal/report/callsets"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

@@ -15,9 +15,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/truthscore/truthscore/internal/round"
-	"github.com/truthscore/truthscore/internal/store"
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/confine/worker"
+	"github.com/truthscore/truthscore/internal/files/store"
+	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/truthscore/truthscore/internal/worker"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/server"
 )
 

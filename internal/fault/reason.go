@@ -9,6 +9,8 @@ const (
 	InvalidRegion      Reason = "INVALID_REGION"
 	MalformedFile      Reason = "MALFORMED_FILE"
 	AmbiguousSample    Reason = "AMBIGUOUS_SAMPLE"
+	AmbiguousSex       Reason = "AMBIGUOUS_SEX"
+	TargetsNotInTruth  Reason = "TARGETS_NOT_IN_TRUTH"
 	NoCommonContig     Reason = "NO_COMMON_CONTIG"
 	WrongAssembly      Reason = "WRONG_ASSEMBLY"
 	IncomparableRecord Reason = "INCOMPARABLE_RECORD"
@@ -23,6 +25,13 @@ const (
 const (
 	NothingToCount Reason = "NOTHING_TO_COUNT"
 	NoTargets      Reason = "NO_TARGETS"
+)
+
+// Scores that are withheld, because the number would mislead.
+const (
+	TooComplex       Reason = "TOO_COMPLEX"
+	NothingFound     Reason = "NOTHING_FOUND"
+	HappyWouldDiffer Reason = "HAPPY_WOULD_DIFFER"
 )
 
 // Faults in the server's set-up or a round's state.
@@ -45,6 +54,7 @@ const (
 	TimedOut     Reason = "TIMED_OUT"
 	OutOfMemory  Reason = "OUT_OF_MEMORY"
 	WorkerDied   Reason = "WORKER_DIED"
+	FileChanged  Reason = "FILE_CHANGED"
 	QueueFull    Reason = "QUEUE_FULL"
 	StoreFull    Reason = "STORE_FULL"
 	Stalled      Reason = "STALLED"
@@ -55,7 +65,7 @@ const (
 // Retryable reports whether the same request could succeed later.
 func (r Reason) Retryable() bool {
 	switch r {
-	case TimedOut, WorkerDied, QueueFull, StoreFull, Stalled, ShuttingDown, Internal:
+	case TimedOut, WorkerDied, FileChanged, QueueFull, StoreFull, Stalled, ShuttingDown, Internal:
 		return true
 	default:
 		return false

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const (

@@ -19,7 +19,7 @@ import (
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/truthscore/truthscore/internal/format/blocks"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/truthscore/truthscore/internal/format/blocks"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const skipped = -1

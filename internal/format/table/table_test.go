@@ -13,7 +13,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 func annotatorsOf(t *Table) (names []string) {

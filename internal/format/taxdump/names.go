@@ -12,7 +12,7 @@ import (
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 // pageBytes trades compression against the work of unpacking a page for one name.

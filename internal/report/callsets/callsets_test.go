@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

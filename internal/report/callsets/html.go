@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/minos"
 	"github.com/truthscore/truthscore/internal/report/prose"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

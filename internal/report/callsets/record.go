@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

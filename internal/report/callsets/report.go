@@ -3,7 +3,7 @@ package callsets
 import (
 	"slices"
 
-	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

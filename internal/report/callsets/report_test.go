@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
-	"github.com/truthscore/truthscore/internal/minos"
+	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

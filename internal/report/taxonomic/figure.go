@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const (

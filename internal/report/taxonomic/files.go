@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/truthscore/truthscore/internal/annotation/layout"
-	"github.com/truthscore/truthscore/internal/outfile"
+	"github.com/truthscore/truthscore/internal/files/outfile"
+	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 )
 
 // WriteFolder writes the tables, the figures and the page into a folder, which it

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/annotation/layout"
 	"github.com/truthscore/truthscore/internal/report/prose"
+	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/truthscore/truthscore/internal/report/prose"
-	"github.com/truthscore/truthscore/internal/taxon"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 

@@ -1,0 +1,144 @@
+// Package normalize rewrites a callset as hap.py's preprocessing does: it splits
+// genotypes into single calls, decomposes complex alleles, shifts indels left,
+// merges hets at one position and spells the result against the reference.
+//
+// This is not a canonical form. Calls block each other, duplicates may turn into
+// a homozygote, and a call can come out twice; the comparison depends on all of
+// it, so each quirk is kept, and named where it is.
+package normalize
+
+import (
+	"context"
+
+	"github.com/truthscore/truthscore/internal/format/fasta"
+	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/parallel"
+	"github.com/truthscore/truthscore/internal/variant/compare/edit"
+)
+
+// batchGap is how far after the last base of a batch the next one may start.
+const batchGap = 300
+
+// Contig is the setting in which one contig's records are rewritten.
+type Contig struct {
+	Reference *fasta.Sequence
+	// DoubleHaploid reads a one-entry GT as homozygous, as on a male's X and Y.
+	DoubleHaploid bool
+}
+
+// CountWrongRefs counts the records whose REF contradicts the reference.
+func (c Contig) CountWrongRefs(records []vcf.Record) (wrong int) {
+	for i := range records {
+		if c.Reference.Contradicts(records[i].Pos, records[i].Ref) {
+			wrong++
+		}
+	}
+	return wrong
+}
+
+// Omissions counts the records of which something was lost.
+type Omissions struct {
+	// Polyploid records are dropped, as are those whose called ALTs are all Symbolic
+	// and those with NoEnd.
+	Polyploid, Symbolic, NoEnd int
+	// Unaligned alleles are left whole, where hap.py would have crashed on them.
+	Unaligned int
+	// WrongRef records had their REF replaced without a word.
+	WrongRef int
+}
+
+// call is a record on its way through the stages.
+type call struct {
+	// edits are ALT 1 and ALT 2. A call with none is a placeholder.
+	edits [2]edit.Edit
+	alts  int
+	gt    *vcf.Genotype
+	// source gives the filters, and the line for messages.
+	source *vcf.Record
+	// pos is where the call sorts: its start, or the base before a bare insertion.
+	pos int32
+	// seniority breaks ties in the queue order.
+	seniority int32
+	qual      float32
+	// failed marks a record with an ALT that hap.py cannot read. It is neither
+	// decomposed nor shifted.
+	failed bool
+}
+
+// Query returns the rewritten records of one contig of a query, in order. A
+// record that hap.py would fail on gives a [vcf.RecordError].
+func (c Contig) Query(ctx context.Context, records []vcf.Record) ([]vcf.Record, Omissions, error) {
+	cut := blocks(records)
+	written, omitted := make([][]vcf.Record, len(cut)), make([]Omissions, len(cut))
+	err := parallel.Each(len(cut), func(i int) (err error) {
+		written[i], omitted[i], err = c.rewriteBlock(ctx, records, cut[i])
+		return err
+	})
+	if err != nil {
+		return nil, Omissions{}, err
+	}
+	var total Omissions
+	for _, o := range omitted {
+		total = Omissions{
+			total.Polyploid + o.Polyploid, total.Symbolic + o.Symbolic, total.NoEnd + o.NoEnd,
+			total.Unaligned + o.Unaligned, total.WrongRef + o.WrongRef,
+		}
+	}
+	return joinBlocks(written), total, nil
+}
+
+// pipeline holds the buffers that the stages reuse, and what carries over from
+// one batch to the next.
+type pipeline struct {
+	Contig
+	decomposer   edit.Decomposer
+	batch, spare []call
+	alts         []string
+	text         []byte
+
+	// barrier is the last base of the calls so far, which no later call shifts past.
+	barrier   int32
+	omissions Omissions
+	out       []vcf.Record
+}
+
+// rewriteBlock rewrites records from the block's first until one lands past its end.
+// It counts omissions among the block's own records only.
+func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block) ([]vcf.Record, Omissions, error) {
+	// REFs are checked a stretch ahead of the stages. That tight loop waits for many
+	// cache misses at once, and leaves the stages none.
+	const stretch = 128
+	p := pipeline{Contig: c, out: make([]vcf.Record, 0, (b.next-b.first)*17/16+4)}
+	var own Omissions
+	checked, wrongRefs := b.first, 0
+	for next, open := b.first, true; open && next < len(records); {
+		if next >= checked {
+			if err := ctx.Err(); err != nil {
+				return nil, own, err
+			}
+			end := min(next+stretch, b.next)
+			wrongRefs, checked = wrongRefs+c.CountWrongRefs(records[checked:end]), end
+		}
+		read, err := p.readBatch(records[next:], b.next-next)
+		if err == nil {
+			open, err = p.rewriteBatch(b.lastPos)
+		}
+		if err != nil {
+			return nil, own, err
+		}
+		if next += read; next <= b.next {
+			own = p.omissions
+		}
+	}
+	own.WrongRef = wrongRefs + c.CountWrongRefs(records[checked:b.next])
+	return p.out, own, nil
+}
+
+func (p *pipeline) rewriteBatch(lastPos int32) (open bool, err error) {
+	p.sortSplitCalls()
+	p.decompose()
+	p.shiftLeft()
+	p.mergeHets()
+	p.anchor()
+	return p.write(lastPos)
+}

@@ -1,0 +1,74 @@
+package ga4gh
+
+import (
+	"encoding/csv"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/text"
+)
+
+// The numeric columns follow Type and Filter; the first countColumns are counts.
+const (
+	countColumns   = 8
+	numericColumns = "TRUTH.TOTAL,TRUTH.TP,TRUTH.FN,QUERY.TOTAL,QUERY.FP,QUERY.UNK,FP.gt,FP.al," +
+		"METRIC.Recall,METRIC.Precision,METRIC.Frac_NA,METRIC.F1_Score," +
+		"TRUTH.TOTAL.TiTv_ratio,QUERY.TOTAL.TiTv_ratio,TRUTH.TOTAL.het_hom_ratio,QUERY.TOTAL.het_hom_ratio"
+)
+
+func (r *Row) cells() []*float64 {
+	return []*float64{
+		&r.TruthTotal, &r.TruthTP, &r.TruthFN, &r.QueryTotal, &r.QueryFP, &r.QueryUnk, &r.GenotypeFP, &r.AlleleFP,
+		&r.Recall, &r.Precision, &r.FracNA, &r.F1, &r.TruthTiTv, &r.QueryTiTv, &r.TruthHetHom, &r.QueryHetHom,
+	}
+}
+
+// CSV returns the content of summary.csv.
+func (s Summary) CSV() []byte {
+	out := []byte("Type,Filter," + numericColumns + "\n")
+	for _, row := range s {
+		filter := ",ALL"
+		if row.Pass {
+			filter = ",PASS"
+		}
+		out = append(out, row.Type.String()+filter...)
+		for i, cell := range row.cells() {
+			switch out = append(out, ','); {
+			case math.IsNaN(*cell):
+			case i >= countColumns && *cell == math.Trunc(*cell):
+				out = strconv.AppendFloat(out, *cell, 'f', 1, 64)
+			default:
+				out = strconv.AppendFloat(out, *cell, 'f', -1, 64)
+			}
+		}
+		out = append(out, '\n')
+	}
+	return out
+}
+
+// ReadSummary reads a summary.csv. As for validators, a cell that is absent or
+// no number is empty.
+func ReadSummary(f *text.File) (Summary, error) {
+	table, err := csv.NewReader(f.Reader()).ReadAll()
+	if err != nil || len(table) == 0 || len(table[0]) < 2 || table[0][0] != "Type" || table[0][1] != "Filter" {
+		return nil, fault.New(fault.MalformedFile, "%s is not a hap.py summary", f.Name).Because(err)
+	}
+	var summary Summary
+	for _, fields := range table[1:] {
+		row := Row{Type: named[Type](typeNames, fields[0]), Pass: fields[1] == "PASS"}
+		for i, name := range strings.Split(numericColumns, ",") {
+			cell := row.cells()[i]
+			*cell = math.NaN()
+			if column := slices.Index(table[0], name); column >= 0 {
+				if value, err := strconv.ParseFloat(fields[column], 64); err == nil {
+					*cell = value
+				}
+			}
+		}
+		summary = append(summary, row)
+	}
+	return summary, nil
+}
