@@ -5,10 +5,7 @@
 // other error is internal, and its text belongs in the log alone.
 package fault
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // Error is a failure that a caller may see. Its exported fields survive the
 // trip from a worker process.
@@ -38,9 +35,9 @@ func (e *Error) Error() string { return e.Message }
 // Unwrap returns the cause, which callers must not see.
 func (e *Error) Unwrap() error { return e.cause }
 
-// ReasonOf returns the reason of the first Error in err's chain, or Internal.
+// ReasonOf returns the reason of the fault that [From] finds in err, or Internal.
 func ReasonOf(err error) Reason {
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e, ok := From(err); ok {
 		return e.Reason
 	}
 	return Internal

@@ -122,6 +122,9 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 		if p.options.Mark != "" && bytes.Contains(info, []byte(p.options.Mark)) {
 			s.marked = append(s.marked, r)
 		}
+		if p.options.Value != nil || p.options.Evidence {
+			p.readValues(&r, columns{qual: qual, info: info, samples: rest, sample: p.header.sample})
+		}
 	}
 	return nil
 }

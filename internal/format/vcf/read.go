@@ -21,7 +21,7 @@ func Read(ctx context.Context, f *text.File, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := collector{file: &File{Name: f.Name}, stretches: map[string]*gathered{}}
+	c := collector{file: &File{Name: f.Name}, stretches: map[string]*gathered{}, packed: options.Packed}
 	c.file.Oddities = Oddities{BOM: f.BOM, SeveralSamples: len(h.samples) > 1 && !options.SitesOnly}
 	parsers := make([]*parser, min(runtime.GOMAXPROCS(0), 1+int(f.Size/minShareBytes)))
 	for i := range parsers {
@@ -48,6 +48,8 @@ type batch struct {
 	lastLine          int
 	noGenotype, noAlt int
 	oddities          Oddities
+	values            Values
+	evidence          EvidenceList
 	// problem, if any, is on the last line.
 	problem error
 }
@@ -67,6 +69,7 @@ type collector struct {
 	stretches map[string]*gathered
 	current   *gathered
 	records   int
+	packed    bool
 	// spare are the parts of sealed contigs, so that the next makes no garbage.
 	spare [][]Record
 }
@@ -91,6 +94,8 @@ func (c *collector) add(b batch) error {
 	c.file.NoGenotype += b.noGenotype
 	c.file.NoAlt += b.noAlt
 	c.file.Oddities.add(b.oddities)
+	c.file.Values.add(b.values)
+	c.file.Evidence = append(c.file.Evidence, b.evidence...)
 	switch {
 	case c.records > MaxRecords:
 		return fault.New(fault.LimitExceeded, "%s has more than %d records to compare", c.file.Name, MaxRecords)
@@ -115,7 +120,11 @@ func (c *collector) addStretch(s stretch, records []Record) {
 	case g != c.current || s.firstPos < g.contig.LastPos:
 		c.file.Oddities.Unsorted++
 	}
-	c.gather(g, records)
+	if c.packed {
+		g.contig.pack(records)
+	} else {
+		c.gather(g, records)
+	}
 	g.contig.Marked = append(g.contig.Marked, s.marked...)
 	g.contig.LastPos = s.lastPos
 	c.current = g

@@ -78,6 +78,9 @@ type File struct {
 	// ALT, that Options.CallsOnly left out.
 	NoGenotype, NoAlt int
 	Oddities          Oddities
+	// Values holds Options.Value, and Evidence what Options.Evidence asks for.
+	Values   Values
+	Evidence EvidenceList
 }
 
 // ContigNames returns the names of f.Contigs.
@@ -92,12 +95,15 @@ func (f *File) ContigNames() []string {
 // Contig is the records of one CHROM.
 type Contig struct {
 	Name string
-	// Records are those kept, stably sorted by position.
+	// Records are those kept, stably sorted by position. They are nil under
+	// Options.Packed; see [Contig.Unpack].
 	Records []Record
 	// Marked are the kept records whose INFO contains Options.Mark.
 	Marked []Record
 	// LastPos is the position of the contig's last line, kept or not.
 	LastPos int32
+
+	packed []*packedRecords
 }
 
 // Oddities counts what the reader put up with.
@@ -128,6 +134,13 @@ type Options struct {
 	SampleFilters bool
 	// Qualities reads QUAL.
 	Qualities bool
+	// Value, if set, is the field to read into File.Values.
+	Value *Field
+	// Evidence fills File.Evidence.
+	Evidence bool
+	// Packed keeps the records in a sixth of the memory, for [Contig.Unpack] to
+	// give out a contig at a time.
+	Packed bool
 	// Window, if set, keeps only records that overlap it.
 	Window *Window
 	// Mark, if set, is the text to look for in INFO; see Contig.Marked.

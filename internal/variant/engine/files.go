@@ -11,6 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/files/input"
 	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/variant/load"
 )
 
 // The places of a job's files. One that is absent has no Handle.
@@ -48,19 +49,11 @@ func roundKey(files []input.File, setup Setup) string {
 }
 
 func openText(f input.File) (*text.File, error) {
-	info, err := f.Handle.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return text.Open(f.Name, f.Handle, info.Size())
+	return load.Text(f)
 }
 
 func readVCF(ctx context.Context, f input.File, options vcf.Options) (*vcf.File, error) {
-	t, err := openText(f)
-	if err != nil {
-		return nil, err
-	}
-	return vcf.Read(ctx, t, options)
+	return load.VCF(ctx, f, input.File{}, options)
 }
 
 // mapping is a file's content, mapped read-only. It is nil for an absent or empty file.

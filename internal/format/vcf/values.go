@@ -1,0 +1,176 @@
+package vcf
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Column is a column that a Field can lie in.
+type Column uint8
+
+// The columns that hold numbers.
+const (
+	Qual Column = iota
+	Info
+	Format
+)
+
+// Field names a number that records may have. The zero value is QUAL.
+type Field struct {
+	Column Column
+	// Key is that within INFO or FORMAT.
+	Key string
+}
+
+// ParseField reads "QUAL", "INFO/key" or "FORMAT/key", as bcftools spells them.
+func ParseField(name string) (Field, error) {
+	column, key, _ := strings.Cut(name, "/")
+	switch column = strings.ToUpper(column); {
+	case strings.EqualFold(name, "QUAL"):
+		return Field{}, nil
+	case key == "":
+	case column == "INFO":
+		return Field{Info, key}, nil
+	case column == "FORMAT" || column == "FMT":
+		return Field{Format, key}, nil
+	}
+	return Field{}, fmt.Errorf("%.60q is not QUAL, INFO/key or FORMAT/key", name)
+}
+
+func (f Field) String() string {
+	return [...]string{Qual: "QUAL", Info: "INFO/", Format: "FORMAT/"}[f.Column] + f.Key
+}
+
+// Values are one field's numbers. They are looked up by Record.Line, which a record
+// keeps however it is later rewritten.
+type Values struct {
+	// Numbers has an entry for each kept record that has the field, in the file's order.
+	Numbers []float64
+	// NotNumbers counts the kept records in which the field is text or a list.
+	NotNumbers int
+
+	lines []int32
+}
+
+// At returns the number on a line, or false if the line has none.
+func (v *Values) At(line int32) (float64, bool) {
+	if i, found := slices.BinarySearch(v.lines, line); found {
+		return v.Numbers[i], true
+	}
+	return 0, false
+}
+
+func (v *Values) add(later Values) {
+	v.Numbers, v.lines = append(v.Numbers, later.Numbers...), append(v.lines, later.lines...)
+	v.NotNumbers += later.NotNumbers
+}
+
+// Evidence is a record as its caller wrote it, with what the caller saw there.
+type Evidence struct {
+	Record Record
+	// These are NaN where they are absent. DP is the sample's, or else that of INFO.
+	Qual, DP, GQ float64
+	// AD is nil where it is absent, and holds Missing for a ".".
+	AD []int32
+}
+
+// EvidenceList has an entry for each kept record, in the file's order.
+type EvidenceList []Evidence
+
+// At returns the evidence on a line, or nil.
+func (list EvidenceList) At(line int32) *Evidence {
+	i, found := slices.BinarySearchFunc(list, line, func(e Evidence, line int32) int { return cmp.Compare(e.Record.Line, line) })
+	if !found {
+		return nil
+	}
+	return &list[i]
+}
+
+// columns are the parts of a line that a Field can lie in.
+type columns struct {
+	qual, info []byte
+	// samples is FORMAT and all after it, and sample the index of the one to read.
+	samples []byte
+	sample  int
+}
+
+// find returns a field's text, which is empty if the record lacks it.
+func (c columns) find(f Field) []byte {
+	switch f.Column {
+	case Qual:
+		return c.qual
+	case Info:
+		for entry := range bytes.SplitSeq(c.info, []byte{';'}) {
+			if key, value := cut(entry, '='); string(key) == f.Key {
+				return value
+			}
+		}
+	case Format:
+		keys, rest := cutLong(c.samples, '\t')
+		var values []byte
+		for range c.sample + 1 {
+			values, rest = cutLong(rest, '\t')
+		}
+		for keys != nil {
+			var key, value []byte
+			key, keys = cut(keys, ':')
+			if value, values = cut(values, ':'); string(key) == f.Key {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+// number returns a field's value, or NaN. It reports false for text or a list.
+func (c columns) number(f Field) (float64, bool) {
+	written := bytes.TrimSpace(c.find(f))
+	if len(written) == 0 || string(written) == "." {
+		return math.NaN(), true
+	}
+	number, err := strconv.ParseFloat(string(written), 64)
+	if err != nil {
+		return math.NaN(), false
+	}
+	return number, true
+}
+
+// readValues adds what the options ask for of a kept record to the batch.
+func (p *parser) readValues(r *Record, c columns) {
+	if p.options.Value != nil {
+		values := &p.batch.values
+		switch number, ok := c.number(*p.options.Value); {
+		case !ok:
+			values.NotNumbers++
+		case !math.IsNaN(number):
+			values.Numbers, values.lines = append(values.Numbers, number), append(values.lines, r.Line)
+		}
+	}
+	if p.options.Evidence {
+		p.batch.evidence = append(p.batch.evidence, c.evidence(r))
+	}
+}
+
+func (c columns) evidence(r *Record) Evidence {
+	e := Evidence{Record: *r}
+	e.Qual, _ = c.number(Field{})
+	e.GQ, _ = c.number(Field{Format, "GQ"})
+	if e.DP, _ = c.number(Field{Format, "DP"}); math.IsNaN(e.DP) {
+		e.DP, _ = c.number(Field{Info, "DP"})
+	}
+	if written := c.find(Field{Format, "AD"}); len(written) > 0 && string(written) != "." {
+		for entry := range bytes.SplitSeq(written, []byte{','}) {
+			depth, err := strconv.ParseInt(string(entry), 10, 32)
+			if err != nil {
+				depth = Missing
+			}
+			e.AD = append(e.AD, int32(depth))
+		}
+	}
+	return e
+}
