@@ -301,6 +301,98 @@ func (x *ResolveRoundResponse) GetRound() *RoundVersion {
 	return nil
 }
 
+// ForgetRoundRequest names a round whose version was fixed by mistake.
+type ForgetRoundRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The round.
+	RoundId       string `protobuf:"bytes,1,opt,name=round_id,json=roundId,proto3" json:"round_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ForgetRoundRequest) Reset() {
+	*x = ForgetRoundRequest{}
+	mi := &file_truthscore_v1_round_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ForgetRoundRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ForgetRoundRequest) ProtoMessage() {}
+
+func (x *ForgetRoundRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_round_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ForgetRoundRequest.ProtoReflect.Descriptor instead.
+func (*ForgetRoundRequest) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_round_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ForgetRoundRequest) GetRoundId() string {
+	if x != nil {
+		return x.RoundId
+	}
+	return ""
+}
+
+// ForgetRoundResponse tells what was forgotten.
+type ForgetRoundResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version that the round had. Absent if the round was not known.
+	Round         *RoundVersion `protobuf:"bytes,1,opt,name=round,proto3" json:"round,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ForgetRoundResponse) Reset() {
+	*x = ForgetRoundResponse{}
+	mi := &file_truthscore_v1_round_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ForgetRoundResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ForgetRoundResponse) ProtoMessage() {}
+
+func (x *ForgetRoundResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_round_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ForgetRoundResponse.ProtoReflect.Descriptor instead.
+func (*ForgetRoundResponse) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_round_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ForgetRoundResponse) GetRound() *RoundVersion {
+	if x != nil {
+		return x.Round
+	}
+	return nil
+}
+
 var File_truthscore_v1_round_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_round_proto_rawDesc = "" +
@@ -314,6 +406,10 @@ const file_truthscore_v1_round_proto_rawDesc = "" +
 	"\bround_id\x18\x01 \x01(\tR\aroundId\x12F\n" +
 	"\x0fscoring_version\x18\x02 \x01(\x0e2\x1d.truthscore.v1.ScoringVersionR\x0escoringVersion\"I\n" +
 	"\x14ResolveRoundResponse\x121\n" +
+	"\x05round\x18\x01 \x01(\v2\x1b.truthscore.v1.RoundVersionR\x05round\"/\n" +
+	"\x12ForgetRoundRequest\x12\x19\n" +
+	"\bround_id\x18\x01 \x01(\tR\aroundId\"H\n" +
+	"\x13ForgetRoundResponse\x121\n" +
 	"\x05round\x18\x01 \x01(\v2\x1b.truthscore.v1.RoundVersionR\x05round*a\n" +
 	"\x0eScoringVersion\x12\x1f\n" +
 	"\x1bSCORING_VERSION_UNSPECIFIED\x10\x00\x12\x16\n" +
@@ -339,24 +435,27 @@ func file_truthscore_v1_round_proto_rawDescGZIP() []byte {
 }
 
 var file_truthscore_v1_round_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_truthscore_v1_round_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_truthscore_v1_round_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_truthscore_v1_round_proto_goTypes = []any{
 	(ScoringVersion)(0),          // 0: truthscore.v1.ScoringVersion
 	(VersionSource)(0),           // 1: truthscore.v1.VersionSource
 	(*RoundVersion)(nil),         // 2: truthscore.v1.RoundVersion
 	(*ResolveRoundRequest)(nil),  // 3: truthscore.v1.ResolveRoundRequest
 	(*ResolveRoundResponse)(nil), // 4: truthscore.v1.ResolveRoundResponse
+	(*ForgetRoundRequest)(nil),   // 5: truthscore.v1.ForgetRoundRequest
+	(*ForgetRoundResponse)(nil),  // 6: truthscore.v1.ForgetRoundResponse
 }
 var file_truthscore_v1_round_proto_depIdxs = []int32{
 	0, // 0: truthscore.v1.RoundVersion.version:type_name -> truthscore.v1.ScoringVersion
 	1, // 1: truthscore.v1.RoundVersion.source:type_name -> truthscore.v1.VersionSource
 	0, // 2: truthscore.v1.ResolveRoundRequest.scoring_version:type_name -> truthscore.v1.ScoringVersion
 	2, // 3: truthscore.v1.ResolveRoundResponse.round:type_name -> truthscore.v1.RoundVersion
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	2, // 4: truthscore.v1.ForgetRoundResponse.round:type_name -> truthscore.v1.RoundVersion
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_truthscore_v1_round_proto_init() }
@@ -370,7 +469,7 @@ func file_truthscore_v1_round_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_truthscore_v1_round_proto_rawDesc), len(file_truthscore_v1_round_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -21,16 +21,72 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Rules chooses between Minos's published definition and what its validators run,
+// where the two differ.
+type Rules int32
+
+const (
+	// In a request: the server's default.
+	Rules_RULES_UNSPECIFIED Rules = 0
+	// The published definition, with FP_ZYGOSITY_CALL.
+	Rules_RULES_PUBLISHED Rules = 1
+	// What validators compute, with FP_ZYGOSITY_HET. A callset has no score if they
+	// would discard it (NOTHING_FOUND), or if their hap.py would fail on it or
+	// misread it (HAPPY_WOULD_DIFFER).
+	Rules_RULES_NETWORK Rules = 2
+)
+
+// Enum value maps for Rules.
+var (
+	Rules_name = map[int32]string{
+		0: "RULES_UNSPECIFIED",
+		1: "RULES_PUBLISHED",
+		2: "RULES_NETWORK",
+	}
+	Rules_value = map[string]int32{
+		"RULES_UNSPECIFIED": 0,
+		"RULES_PUBLISHED":   1,
+		"RULES_NETWORK":     2,
+	}
+)
+
+func (x Rules) Enum() *Rules {
+	p := new(Rules)
+	*p = x
+	return p
+}
+
+func (x Rules) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Rules) Descriptor() protoreflect.EnumDescriptor {
+	return file_truthscore_v1_vcf_proto_enumTypes[0].Descriptor()
+}
+
+func (Rules) Type() protoreflect.EnumType {
+	return &file_truthscore_v1_vcf_proto_enumTypes[0]
+}
+
+func (x Rules) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Rules.Descriptor instead.
+func (Rules) EnumDescriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{0}
+}
+
 // FpZygosity is the rule for the v2 class of a false SNP call at a site with no
 // truth genotype.
 type FpZygosity int32
 
 const (
-	// The same as FP_ZYGOSITY_CALL.
+	// In a request: whichever the rules use.
 	FpZygosity_FP_ZYGOSITY_UNSPECIFIED FpZygosity = 0
 	// The call's own genotype decides: the published definition of v2.
 	FpZygosity_FP_ZYGOSITY_CALL FpZygosity = 1
-	// Always snp_het: what validators deployed in October 2026 compute.
+	// Always snp_het: what the network's validators compute.
 	FpZygosity_FP_ZYGOSITY_HET FpZygosity = 2
 )
 
@@ -59,11 +115,11 @@ func (x FpZygosity) String() string {
 }
 
 func (FpZygosity) Descriptor() protoreflect.EnumDescriptor {
-	return file_truthscore_v1_vcf_proto_enumTypes[0].Descriptor()
+	return file_truthscore_v1_vcf_proto_enumTypes[1].Descriptor()
 }
 
 func (FpZygosity) Type() protoreflect.EnumType {
-	return &file_truthscore_v1_vcf_proto_enumTypes[0]
+	return &file_truthscore_v1_vcf_proto_enumTypes[1]
 }
 
 func (x FpZygosity) Number() protoreflect.EnumNumber {
@@ -72,7 +128,7 @@ func (x FpZygosity) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use FpZygosity.Descriptor instead.
 func (FpZygosity) EnumDescriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{0}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{1}
 }
 
 // RecordSelection chooses the records to stream.
@@ -112,11 +168,11 @@ func (x RecordSelection) String() string {
 }
 
 func (RecordSelection) Descriptor() protoreflect.EnumDescriptor {
-	return file_truthscore_v1_vcf_proto_enumTypes[1].Descriptor()
+	return file_truthscore_v1_vcf_proto_enumTypes[2].Descriptor()
 }
 
 func (RecordSelection) Type() protoreflect.EnumType {
-	return &file_truthscore_v1_vcf_proto_enumTypes[1]
+	return &file_truthscore_v1_vcf_proto_enumTypes[2]
 }
 
 func (x RecordSelection) Number() protoreflect.EnumNumber {
@@ -125,7 +181,7 @@ func (x RecordSelection) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use RecordSelection.Descriptor instead.
 func (RecordSelection) EnumDescriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{1}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{2}
 }
 
 // OutputKind names a file that hap.py writes.
@@ -169,11 +225,11 @@ func (x OutputKind) String() string {
 }
 
 func (OutputKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_truthscore_v1_vcf_proto_enumTypes[2].Descriptor()
+	return file_truthscore_v1_vcf_proto_enumTypes[3].Descriptor()
 }
 
 func (OutputKind) Type() protoreflect.EnumType {
-	return &file_truthscore_v1_vcf_proto_enumTypes[2]
+	return &file_truthscore_v1_vcf_proto_enumTypes[3]
 }
 
 func (x OutputKind) Number() protoreflect.EnumNumber {
@@ -182,7 +238,7 @@ func (x OutputKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use OutputKind.Descriptor instead.
 func (OutputKind) EnumDescriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{2}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{3}
 }
 
 // ScoreVCFRequest is one round's truth and the callsets to score against it.
@@ -192,7 +248,8 @@ type ScoreVCFRequest struct {
 	Reference *File `protobuf:"bytes,1,opt,name=reference,proto3" json:"reference,omitempty"`
 	// The truth VCF. Planted variants carry SYNTHETIC in INFO.
 	Truth *File `protobuf:"bytes,2,opt,name=truth,proto3" json:"truth,omitempty"`
-	// The planted targets, as a VCF. Optional, but v2 needs it.
+	// The planted targets, as a VCF. It needs region, or around_targets. v2 needs
+	// either this or targets.
 	Mutations *File `protobuf:"bytes,3,opt,name=mutations,proto3" json:"mutations,omitempty"`
 	// Confident regions, as a BED. Optional.
 	Confident *File `protobuf:"bytes,4,opt,name=confident,proto3" json:"confident,omitempty"`
@@ -200,16 +257,17 @@ type ScoreVCFRequest struct {
 	Region string `protobuf:"bytes,5,opt,name=region,proto3" json:"region,omitempty"`
 	// The callsets. At least one.
 	Queries []*Query `protobuf:"bytes,6,rep,name=queries,proto3" json:"queries,omitempty"`
-	// The round. All its scores use one version, fp_zygosity and strict mode.
+	// The round. All its scores use one version.
 	RoundId string `protobuf:"bytes,7,opt,name=round_id,json=roundId,proto3" json:"round_id,omitempty"`
 	// The version that the platform stamped on the round, if any.
 	ScoringVersion ScoringVersion `protobuf:"varint,8,opt,name=scoring_version,json=scoringVersion,proto3,enum=truthscore.v1.ScoringVersion" json:"scoring_version,omitempty"`
-	// Which rule v2 scores under. Defaults to FP_ZYGOSITY_CALL.
+	// The v2 class of a false SNP. Unset, it follows from rules.
 	FpZygosity FpZygosity `protobuf:"varint,9,opt,name=fp_zygosity,json=fpZygosity,proto3,enum=truthscore.v1.FpZygosity" json:"fp_zygosity,omitempty"`
 	// Drops the SNP condition from v1's overcall penalty. Unset, the server's own
 	// setting applies.
 	OvercallStrict *bool `protobuf:"varint,10,opt,name=overcall_strict,json=overcallStrict,proto3,oneof" json:"overcall_strict,omitempty"`
-	// The sample to read from a VCF that has several.
+	// The sample to read from a VCF that has several, unless truth_sample or
+	// query_sample names another.
 	Sample string `protobuf:"bytes,11,opt,name=sample,proto3" json:"sample,omitempty"`
 	// Asks for classes and metrics alone: no version is resolved, no score given.
 	MetricsOnly bool `protobuf:"varint,12,opt,name=metrics_only,json=metricsOnly,proto3" json:"metrics_only,omitempty"`
@@ -218,7 +276,7 @@ type ScoreVCFRequest struct {
 	// Streams the annotated VCF, its index and the summary as hap.py writes them.
 	OutputFiles bool `protobuf:"varint,14,opt,name=output_files,json=outputFiles,proto3" json:"output_files,omitempty"`
 	// Splits the points lost into parts, in Result.losses, and streams at least the
-	// records behind them.
+	// records behind them, each with its evidence.
 	Explain bool `protobuf:"varint,15,opt,name=explain,proto3" json:"explain,omitempty"`
 	// A prebuilt RTG reference for real hap.py: a folder under a data root of the
 	// server. The native engine ignores it.
@@ -227,8 +285,28 @@ type ScoreVCFRequest struct {
 	// the truth has planted variants. It excludes region and mutations, and
 	// implies metrics_only.
 	PlainComparison bool `protobuf:"varint,17,opt,name=plain_comparison,json=plainComparison,proto3" json:"plain_comparison,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Whose rules to score under. Unset, it is RULES_NETWORK on a server that has a
+	// platform URL, and RULES_PUBLISHED on any other.
+	Rules Rules `protobuf:"varint,18,opt,name=rules,proto3,enum=truthscore.v1.Rules" json:"rules,omitempty"`
+	// Allows mutations with no region. Only the 50 bases on either side of each
+	// planted variant are then assessed, so a false call elsewhere costs nothing.
+	AroundTargets bool `protobuf:"varint,19,opt,name=around_targets,json=aroundTargets,proto3" json:"around_targets,omitempty"`
+	// The sample to read from the truth.
+	TruthSample string `protobuf:"bytes,20,opt,name=truth_sample,json=truthSample,proto3" json:"truth_sample,omitempty"`
+	// The sample to read from each query.
+	QuerySample string `protobuf:"bytes,21,opt,name=query_sample,json=querySample,proto3" json:"query_sample,omitempty"`
+	// How many targets were planted, in place of mutations. It needs region. That is
+	// enough for v2; v1 and the metrics that need the targets' places are left out.
+	Targets uint32 `protobuf:"varint,22,opt,name=targets,proto3" json:"targets,omitempty"`
+	// Also scores each query at a series of cut-offs, in Result.sweep.
+	Sweep *SweepOptions `protobuf:"bytes,23,opt,name=sweep,proto3" json:"sweep,omitempty"`
+	// Ends the stream with the queries' ranking, which tells whether a lead is noise.
+	Rank bool `protobuf:"varint,24,opt,name=rank,proto3" json:"rank,omitempty"`
+	// With exactly two queries: streams the errors that only one of them has, after
+	// both results.
+	SideBySide    bool `protobuf:"varint,25,opt,name=side_by_side,json=sideBySide,proto3" json:"side_by_side,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ScoreVCFRequest) Reset() {
@@ -380,6 +458,117 @@ func (x *ScoreVCFRequest) GetPlainComparison() bool {
 	return false
 }
 
+func (x *ScoreVCFRequest) GetRules() Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return Rules_RULES_UNSPECIFIED
+}
+
+func (x *ScoreVCFRequest) GetAroundTargets() bool {
+	if x != nil {
+		return x.AroundTargets
+	}
+	return false
+}
+
+func (x *ScoreVCFRequest) GetTruthSample() string {
+	if x != nil {
+		return x.TruthSample
+	}
+	return ""
+}
+
+func (x *ScoreVCFRequest) GetQuerySample() string {
+	if x != nil {
+		return x.QuerySample
+	}
+	return ""
+}
+
+func (x *ScoreVCFRequest) GetTargets() uint32 {
+	if x != nil {
+		return x.Targets
+	}
+	return 0
+}
+
+func (x *ScoreVCFRequest) GetSweep() *SweepOptions {
+	if x != nil {
+		return x.Sweep
+	}
+	return nil
+}
+
+func (x *ScoreVCFRequest) GetRank() bool {
+	if x != nil {
+		return x.Rank
+	}
+	return false
+}
+
+func (x *ScoreVCFRequest) GetSideBySide() bool {
+	if x != nil {
+		return x.SideBySide
+	}
+	return false
+}
+
+// SweepOptions asks for a callset's score at each of a series of cut-offs.
+type SweepOptions struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// QUAL, INFO/key or FORMAT/key.
+	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// The cut-offs, at most 1000. With none, about 100 are spread over the values.
+	Thresholds    []float64 `protobuf:"fixed64,2,rep,packed,name=thresholds,proto3" json:"thresholds,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SweepOptions) Reset() {
+	*x = SweepOptions{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SweepOptions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SweepOptions) ProtoMessage() {}
+
+func (x *SweepOptions) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SweepOptions.ProtoReflect.Descriptor instead.
+func (*SweepOptions) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *SweepOptions) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *SweepOptions) GetThresholds() []float64 {
+	if x != nil {
+		return x.Thresholds
+	}
+	return nil
+}
+
 // Query is one callset.
 type Query struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -393,7 +582,7 @@ type Query struct {
 
 func (x *Query) Reset() {
 	*x = Query{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[1]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -405,7 +594,7 @@ func (x *Query) String() string {
 func (*Query) ProtoMessage() {}
 
 func (x *Query) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[1]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -418,7 +607,7 @@ func (x *Query) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Query.ProtoReflect.Descriptor instead.
 func (*Query) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{1}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Query) GetLabel() string {
@@ -438,10 +627,10 @@ func (x *Query) GetVcf() *File {
 // ScoreVCFResponse is one event of the stream. The round comes first. Then each
 // query, in the order given, has progress, six class counts, any records and
 // output pieces, and last its result. A query that could not be compared has
-// only progress and a result.
+// only progress and a result. Any differences and the ranking end the stream.
 type ScoreVCFResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The query's index in the request; 0 for the round.
+	// The query's index in the request; 0 for an event that is not about one query.
 	QueryIndex uint32 `protobuf:"varint,1,opt,name=query_index,json=queryIndex,proto3" json:"query_index,omitempty"`
 	// What happened.
 	//
@@ -453,6 +642,8 @@ type ScoreVCFResponse struct {
 	//	*ScoreVCFResponse_Records
 	//	*ScoreVCFResponse_Output
 	//	*ScoreVCFResponse_Result
+	//	*ScoreVCFResponse_Differences
+	//	*ScoreVCFResponse_Ranking
 	Event         isScoreVCFResponse_Event `protobuf_oneof:"event"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -460,7 +651,7 @@ type ScoreVCFResponse struct {
 
 func (x *ScoreVCFResponse) Reset() {
 	*x = ScoreVCFResponse{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[2]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -472,7 +663,7 @@ func (x *ScoreVCFResponse) String() string {
 func (*ScoreVCFResponse) ProtoMessage() {}
 
 func (x *ScoreVCFResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[2]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -485,7 +676,7 @@ func (x *ScoreVCFResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreVCFResponse.ProtoReflect.Descriptor instead.
 func (*ScoreVCFResponse) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{2}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ScoreVCFResponse) GetQueryIndex() uint32 {
@@ -556,6 +747,24 @@ func (x *ScoreVCFResponse) GetResult() *Result {
 	return nil
 }
 
+func (x *ScoreVCFResponse) GetDifferences() *Differences {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreVCFResponse_Differences); ok {
+			return x.Differences
+		}
+	}
+	return nil
+}
+
+func (x *ScoreVCFResponse) GetRanking() *Ranking {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreVCFResponse_Ranking); ok {
+			return x.Ranking
+		}
+	}
+	return nil
+}
+
 type isScoreVCFResponse_Event interface {
 	isScoreVCFResponse_Event()
 }
@@ -590,6 +799,16 @@ type ScoreVCFResponse_Result struct {
 	Result *Result `protobuf:"bytes,7,opt,name=result,proto3,oneof"`
 }
 
+type ScoreVCFResponse_Differences struct {
+	// With side_by_side: the next errors that only one query has.
+	Differences *Differences `protobuf:"bytes,8,opt,name=differences,proto3,oneof"`
+}
+
+type ScoreVCFResponse_Ranking struct {
+	// With rank: the queries, best first.
+	Ranking *Ranking `protobuf:"bytes,9,opt,name=ranking,proto3,oneof"`
+}
+
 func (*ScoreVCFResponse_Round) isScoreVCFResponse_Event() {}
 
 func (*ScoreVCFResponse_Progress) isScoreVCFResponse_Event() {}
@@ -601,6 +820,10 @@ func (*ScoreVCFResponse_Records) isScoreVCFResponse_Event() {}
 func (*ScoreVCFResponse_Output) isScoreVCFResponse_Event() {}
 
 func (*ScoreVCFResponse_Result) isScoreVCFResponse_Event() {}
+
+func (*ScoreVCFResponse_Differences) isScoreVCFResponse_Event() {}
+
+func (*ScoreVCFResponse_Ranking) isScoreVCFResponse_Event() {}
 
 // QueryProgress tells how far the batch has come.
 type QueryProgress struct {
@@ -615,7 +838,7 @@ type QueryProgress struct {
 
 func (x *QueryProgress) Reset() {
 	*x = QueryProgress{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[3]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +850,7 @@ func (x *QueryProgress) String() string {
 func (*QueryProgress) ProtoMessage() {}
 
 func (x *QueryProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[3]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +863,7 @@ func (x *QueryProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QueryProgress.ProtoReflect.Descriptor instead.
 func (*QueryProgress) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{3}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *QueryProgress) GetDone() uint32 {
@@ -674,7 +897,7 @@ type ClassCounts struct {
 
 func (x *ClassCounts) Reset() {
 	*x = ClassCounts{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[4]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -686,7 +909,7 @@ func (x *ClassCounts) String() string {
 func (*ClassCounts) ProtoMessage() {}
 
 func (x *ClassCounts) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[4]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -699,7 +922,7 @@ func (x *ClassCounts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassCounts.ProtoReflect.Descriptor instead.
 func (*ClassCounts) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{4}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ClassCounts) GetName() string {
@@ -741,7 +964,7 @@ type Records struct {
 
 func (x *Records) Reset() {
 	*x = Records{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[5]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -753,7 +976,7 @@ func (x *Records) String() string {
 func (*Records) ProtoMessage() {}
 
 func (x *Records) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[5]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -766,7 +989,7 @@ func (x *Records) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Records.ProtoReflect.Descriptor instead.
 func (*Records) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{5}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Records) GetRecords() []*Record {
@@ -794,14 +1017,19 @@ type Record struct {
 	// The query sample.
 	Query *RecordSide `protobuf:"bytes,7,opt,name=query,proto3" json:"query,omitempty"`
 	// The v2 class under the request's fp_zygosity.
-	VariantClass  string `protobuf:"bytes,8,opt,name=variant_class,json=variantClass,proto3" json:"variant_class,omitempty"`
+	VariantClass string `protobuf:"bytes,8,opt,name=variant_class,json=variantClass,proto3" json:"variant_class,omitempty"`
+	// With explain: the losses of the result that this record is behind.
+	Losses []*LossName `protobuf:"bytes,9,rep,name=losses,proto3" json:"losses,omitempty"`
+	// With explain: the callset's own records that the query side was made from.
+	// The comparison shifts, splits and merges calls, so there may be several.
+	Calls         []*Call `protobuf:"bytes,10,rep,name=calls,proto3" json:"calls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Record) Reset() {
 	*x = Record{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[6]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -813,7 +1041,7 @@ func (x *Record) String() string {
 func (*Record) ProtoMessage() {}
 
 func (x *Record) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[6]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -826,7 +1054,7 @@ func (x *Record) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Record.ProtoReflect.Descriptor instead.
 func (*Record) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{6}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Record) GetContig() string {
@@ -885,6 +1113,313 @@ func (x *Record) GetVariantClass() string {
 	return ""
 }
 
+func (x *Record) GetLosses() []*LossName {
+	if x != nil {
+		return x.Losses
+	}
+	return nil
+}
+
+func (x *Record) GetCalls() []*Call {
+	if x != nil {
+		return x.Calls
+	}
+	return nil
+}
+
+// LossName names one of a result's losses.
+type LossName struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Loss.part.
+	Part string `protobuf:"bytes,1,opt,name=part,proto3" json:"part,omitempty"`
+	// Loss.cause.
+	Cause         string `protobuf:"bytes,2,opt,name=cause,proto3" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LossName) Reset() {
+	*x = LossName{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LossName) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LossName) ProtoMessage() {}
+
+func (x *LossName) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LossName.ProtoReflect.Descriptor instead.
+func (*LossName) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *LossName) GetPart() string {
+	if x != nil {
+		return x.Part
+	}
+	return ""
+}
+
+func (x *LossName) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+// Call is a record as the caller wrote it. A value that it lacks is empty.
+type Call struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The line of the file, 1-based.
+	Line uint32 `protobuf:"varint,1,opt,name=line,proto3" json:"line,omitempty"`
+	// POS.
+	Position uint32 `protobuf:"varint,2,opt,name=position,proto3" json:"position,omitempty"`
+	// REF, cut like Record.ref.
+	Ref string `protobuf:"bytes,3,opt,name=ref,proto3" json:"ref,omitempty"`
+	// ALT, cut like Record.ref.
+	Alts []string `protobuf:"bytes,4,rep,name=alts,proto3" json:"alts,omitempty"`
+	// FORMAT/GT.
+	Genotype string `protobuf:"bytes,5,opt,name=genotype,proto3" json:"genotype,omitempty"`
+	// QUAL.
+	Qual string `protobuf:"bytes,6,opt,name=qual,proto3" json:"qual,omitempty"`
+	// FORMAT/DP, or else INFO/DP.
+	Dp string `protobuf:"bytes,7,opt,name=dp,proto3" json:"dp,omitempty"`
+	// FORMAT/GQ.
+	Gq string `protobuf:"bytes,8,opt,name=gq,proto3" json:"gq,omitempty"`
+	// FORMAT/AD.
+	Ad            string `protobuf:"bytes,9,opt,name=ad,proto3" json:"ad,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Call) Reset() {
+	*x = Call{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Call) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Call) ProtoMessage() {}
+
+func (x *Call) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Call.ProtoReflect.Descriptor instead.
+func (*Call) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Call) GetLine() uint32 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Call) GetPosition() uint32 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *Call) GetRef() string {
+	if x != nil {
+		return x.Ref
+	}
+	return ""
+}
+
+func (x *Call) GetAlts() []string {
+	if x != nil {
+		return x.Alts
+	}
+	return nil
+}
+
+func (x *Call) GetGenotype() string {
+	if x != nil {
+		return x.Genotype
+	}
+	return ""
+}
+
+func (x *Call) GetQual() string {
+	if x != nil {
+		return x.Qual
+	}
+	return ""
+}
+
+func (x *Call) GetDp() string {
+	if x != nil {
+		return x.Dp
+	}
+	return ""
+}
+
+func (x *Call) GetGq() string {
+	if x != nil {
+		return x.Gq
+	}
+	return ""
+}
+
+func (x *Call) GetAd() string {
+	if x != nil {
+		return x.Ad
+	}
+	return ""
+}
+
+// Differences is a run of errors that only one of two callsets has, in the order
+// of the genome.
+type Differences struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The errors.
+	Differences   []*Difference `protobuf:"bytes,1,rep,name=differences,proto3" json:"differences,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Differences) Reset() {
+	*x = Differences{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Differences) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Differences) ProtoMessage() {}
+
+func (x *Differences) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Differences.ProtoReflect.Descriptor instead.
+func (*Differences) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Differences) GetDifferences() []*Difference {
+	if x != nil {
+		return x.Differences
+	}
+	return nil
+}
+
+// Difference is a miss or a false call that the other callset does not have.
+type Difference struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The index of the query that has the error.
+	QueryIndex uint32 `protobuf:"varint,1,opt,name=query_index,json=queryIndex,proto3" json:"query_index,omitempty"`
+	// "misses" or "false_calls", as in Loss.cause.
+	Cause string `protobuf:"bytes,2,opt,name=cause,proto3" json:"cause,omitempty"`
+	// What that query's score would gain if this error alone were mended.
+	Points float64 `protobuf:"fixed64,3,opt,name=points,proto3" json:"points,omitempty"`
+	// The error, in that query's comparison.
+	Record        *Record `protobuf:"bytes,4,opt,name=record,proto3" json:"record,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Difference) Reset() {
+	*x = Difference{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Difference) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Difference) ProtoMessage() {}
+
+func (x *Difference) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Difference.ProtoReflect.Descriptor instead.
+func (*Difference) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Difference) GetQueryIndex() uint32 {
+	if x != nil {
+		return x.QueryIndex
+	}
+	return 0
+}
+
+func (x *Difference) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+func (x *Difference) GetPoints() float64 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
+func (x *Difference) GetRecord() *Record {
+	if x != nil {
+		return x.Record
+	}
+	return nil
+}
+
 // RecordSide is one sample of a record, in hap.py's words.
 type RecordSide struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -904,7 +1439,7 @@ type RecordSide struct {
 
 func (x *RecordSide) Reset() {
 	*x = RecordSide{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[7]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -916,7 +1451,7 @@ func (x *RecordSide) String() string {
 func (*RecordSide) ProtoMessage() {}
 
 func (x *RecordSide) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[7]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -929,7 +1464,7 @@ func (x *RecordSide) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RecordSide.ProtoReflect.Descriptor instead.
 func (*RecordSide) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{7}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RecordSide) GetGenotype() string {
@@ -980,7 +1515,7 @@ type OutputPiece struct {
 
 func (x *OutputPiece) Reset() {
 	*x = OutputPiece{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[8]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -992,7 +1527,7 @@ func (x *OutputPiece) String() string {
 func (*OutputPiece) ProtoMessage() {}
 
 func (x *OutputPiece) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[8]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1005,7 +1540,7 @@ func (x *OutputPiece) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OutputPiece.ProtoReflect.Descriptor instead.
 func (*OutputPiece) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{8}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *OutputPiece) GetKind() OutputKind {
@@ -1036,7 +1571,8 @@ type Result struct {
 	//	*Result_Score
 	//	*Result_NoScore
 	Outcome isResult_Outcome `protobuf_oneof:"outcome"`
-	// v1, under either version. Absent if the query could not be compared.
+	// v1, under either version. Absent if the query could not be compared, and with
+	// targets. Like v2, it is still given where no_score withholds the score.
 	V1 *V1Score `protobuf:"bytes,5,opt,name=v1,proto3" json:"v1,omitempty"`
 	// v2 under the request's fp_zygosity. Absent under v1 and where v2 has no score.
 	V2 *V2Score `protobuf:"bytes,6,opt,name=v2,proto3" json:"v2,omitempty"`
@@ -1048,21 +1584,25 @@ type Result struct {
 	Unassessed []*Tally `protobuf:"bytes,9,rep,name=unassessed,proto3" json:"unassessed,omitempty"`
 	// Places where hap.py would have failed on or misread the input, by reason.
 	Departures []*Tally `protobuf:"bytes,10,rep,name=departures,proto3" json:"departures,omitempty"`
-	// Oddities that change no decision, such as REF mismatches, by reason.
+	// What the caller should know before trusting the score, by reason.
 	Warnings []*Tally `protobuf:"bytes,11,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// With explain: parts that add up to 100 minus the score, largest first.
 	Losses []*Loss `protobuf:"bytes,12,rep,name=losses,proto3" json:"losses,omitempty"`
 	// What made this result.
 	Provenance *Provenance `protobuf:"bytes,13,opt,name=provenance,proto3" json:"provenance,omitempty"`
 	// Under the shadow engine: how the native engine compared with hap.py.
-	Shadow        *Shadow `protobuf:"bytes,14,opt,name=shadow,proto3" json:"shadow,omitempty"`
+	Shadow *Shadow `protobuf:"bytes,14,opt,name=shadow,proto3" json:"shadow,omitempty"`
+	// The score under the rules that were not used; absent where there is none.
+	ScoreUnderOtherRules *float64 `protobuf:"fixed64,15,opt,name=score_under_other_rules,json=scoreUnderOtherRules,proto3,oneof" json:"score_under_other_rules,omitempty"`
+	// With sweep: the score at each cut-off.
+	Sweep         *Sweep `protobuf:"bytes,16,opt,name=sweep,proto3" json:"sweep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[9]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1074,7 +1614,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[9]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1087,7 +1627,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{9}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Result) GetLabel() string {
@@ -1199,6 +1739,20 @@ func (x *Result) GetShadow() *Shadow {
 	return nil
 }
 
+func (x *Result) GetScoreUnderOtherRules() float64 {
+	if x != nil && x.ScoreUnderOtherRules != nil {
+		return *x.ScoreUnderOtherRules
+	}
+	return 0
+}
+
+func (x *Result) GetSweep() *Sweep {
+	if x != nil {
+		return x.Sweep
+	}
+	return nil
+}
+
 type isResult_Outcome interface {
 	isResult_Outcome()
 }
@@ -1217,6 +1771,628 @@ func (*Result_Score) isResult_Outcome() {}
 
 func (*Result_NoScore) isResult_Outcome() {}
 
+// Sweep is a callset's score at a series of cut-offs.
+type Sweep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The field that the cut-offs apply to.
+	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// The cut-offs, by rising threshold.
+	Cutoffs []*Cutoff `protobuf:"bytes,2,rep,name=cutoffs,proto3" json:"cutoffs,omitempty"`
+	// The threshold with the highest score, and the lowest of those that tie. Absent
+	// if none has a score.
+	BestThreshold *float64 `protobuf:"fixed64,3,opt,name=best_threshold,json=bestThreshold,proto3,oneof" json:"best_threshold,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sweep) Reset() {
+	*x = Sweep{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sweep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sweep) ProtoMessage() {}
+
+func (x *Sweep) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sweep.ProtoReflect.Descriptor instead.
+func (*Sweep) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Sweep) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *Sweep) GetCutoffs() []*Cutoff {
+	if x != nil {
+		return x.Cutoffs
+	}
+	return nil
+}
+
+func (x *Sweep) GetBestThreshold() float64 {
+	if x != nil && x.BestThreshold != nil {
+		return *x.BestThreshold
+	}
+	return 0
+}
+
+// Cutoff is the result of a callset less its records whose value is below a
+// threshold. A record with no value stays, and one with several goes by the highest.
+type Cutoff struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The lowest value that is kept.
+	Threshold float64 `protobuf:"fixed64,1,opt,name=threshold,proto3" json:"threshold,omitempty"`
+	// The records kept whose genotype names an ALT.
+	Calls uint32 `protobuf:"varint,2,opt,name=calls,proto3" json:"calls,omitempty"`
+	// As in Result.
+	//
+	// Types that are valid to be assigned to Outcome:
+	//
+	//	*Cutoff_Score
+	//	*Cutoff_NoScore
+	Outcome isCutoff_Outcome `protobuf_oneof:"outcome"`
+	// v1, under either version, where Result would have it.
+	V1 *float64 `protobuf:"fixed64,5,opt,name=v1,proto3,oneof" json:"v1,omitempty"`
+	// The six classes.
+	Classes       []*ClassCounts `protobuf:"bytes,6,rep,name=classes,proto3" json:"classes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cutoff) Reset() {
+	*x = Cutoff{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cutoff) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cutoff) ProtoMessage() {}
+
+func (x *Cutoff) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cutoff.ProtoReflect.Descriptor instead.
+func (*Cutoff) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Cutoff) GetThreshold() float64 {
+	if x != nil {
+		return x.Threshold
+	}
+	return 0
+}
+
+func (x *Cutoff) GetCalls() uint32 {
+	if x != nil {
+		return x.Calls
+	}
+	return 0
+}
+
+func (x *Cutoff) GetOutcome() isCutoff_Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return nil
+}
+
+func (x *Cutoff) GetScore() float64 {
+	if x != nil {
+		if x, ok := x.Outcome.(*Cutoff_Score); ok {
+			return x.Score
+		}
+	}
+	return 0
+}
+
+func (x *Cutoff) GetNoScore() *NoScore {
+	if x != nil {
+		if x, ok := x.Outcome.(*Cutoff_NoScore); ok {
+			return x.NoScore
+		}
+	}
+	return nil
+}
+
+func (x *Cutoff) GetV1() float64 {
+	if x != nil && x.V1 != nil {
+		return *x.V1
+	}
+	return 0
+}
+
+func (x *Cutoff) GetClasses() []*ClassCounts {
+	if x != nil {
+		return x.Classes
+	}
+	return nil
+}
+
+type isCutoff_Outcome interface {
+	isCutoff_Outcome()
+}
+
+type Cutoff_Score struct {
+	// The score under the round's version.
+	Score float64 `protobuf:"fixed64,3,opt,name=score,proto3,oneof"`
+}
+
+type Cutoff_NoScore struct {
+	// Why there is none.
+	NoScore *NoScore `protobuf:"bytes,4,opt,name=no_score,json=noScore,proto3,oneof"`
+}
+
+func (*Cutoff_Score) isCutoff_Outcome() {}
+
+func (*Cutoff_NoScore) isCutoff_Outcome() {}
+
+// Ranking orders configs, which are the settings that callsets were made with. In
+// ScoreVCF each query is a config, and there is one round.
+type Ranking struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Best first. Two configs are compared only on the rounds where both have a score.
+	Standings []*Standing `protobuf:"bytes,1,rep,name=standings,proto3" json:"standings,omitempty"`
+	// The configs, best first, under the rules that were not used. Empty if those
+	// give the same order.
+	OrderUnderOtherRules []string `protobuf:"bytes,2,rep,name=order_under_other_rules,json=orderUnderOtherRules,proto3" json:"order_under_other_rules,omitempty"`
+	unknownFields        protoimpl.UnknownFields
+	sizeCache            protoimpl.SizeCache
+}
+
+func (x *Ranking) Reset() {
+	*x = Ranking{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ranking) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ranking) ProtoMessage() {}
+
+func (x *Ranking) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ranking.ProtoReflect.Descriptor instead.
+func (*Ranking) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Ranking) GetStandings() []*Standing {
+	if x != nil {
+		return x.Standings
+	}
+	return nil
+}
+
+func (x *Ranking) GetOrderUnderOtherRules() []string {
+	if x != nil {
+		return x.OrderUnderOtherRules
+	}
+	return nil
+}
+
+// Standing is one config's place in a ranking.
+type Standing struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The label of its queries.
+	Config string `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
+	// The mean of its scores; absent if it has none.
+	Mean *float64 `protobuf:"fixed64,2,opt,name=mean,proto3,oneof" json:"mean,omitempty"`
+	// Their sample standard deviation; absent with fewer than two.
+	Sd *float64 `protobuf:"fixed64,3,opt,name=sd,proto3,oneof" json:"sd,omitempty"`
+	// The rounds in which no config scored higher.
+	Wins uint32 `protobuf:"varint,4,opt,name=wins,proto3" json:"wins,omitempty"`
+	// One for each round in which it has a callset.
+	Scores []*RoundScore `protobuf:"bytes,5,rep,name=scores,proto3" json:"scores,omitempty"`
+	// Absent for the leader, and for a config that shares no scored round with it.
+	Gap *Gap `protobuf:"bytes,6,opt,name=gap,proto3" json:"gap,omitempty"`
+	// With Rank's sweep: its mean score at each cut-off.
+	Sweep         *MeanSweep `protobuf:"bytes,7,opt,name=sweep,proto3" json:"sweep,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Standing) Reset() {
+	*x = Standing{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Standing) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Standing) ProtoMessage() {}
+
+func (x *Standing) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Standing.ProtoReflect.Descriptor instead.
+func (*Standing) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Standing) GetConfig() string {
+	if x != nil {
+		return x.Config
+	}
+	return ""
+}
+
+func (x *Standing) GetMean() float64 {
+	if x != nil && x.Mean != nil {
+		return *x.Mean
+	}
+	return 0
+}
+
+func (x *Standing) GetSd() float64 {
+	if x != nil && x.Sd != nil {
+		return *x.Sd
+	}
+	return 0
+}
+
+func (x *Standing) GetWins() uint32 {
+	if x != nil {
+		return x.Wins
+	}
+	return 0
+}
+
+func (x *Standing) GetScores() []*RoundScore {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *Standing) GetGap() *Gap {
+	if x != nil {
+		return x.Gap
+	}
+	return nil
+}
+
+func (x *Standing) GetSweep() *MeanSweep {
+	if x != nil {
+		return x.Sweep
+	}
+	return nil
+}
+
+// RoundScore is what one callset scored.
+type RoundScore struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The round's index in the request.
+	RoundIndex uint32 `protobuf:"varint,1,opt,name=round_index,json=roundIndex,proto3" json:"round_index,omitempty"`
+	// The query's index in its round.
+	QueryIndex uint32 `protobuf:"varint,2,opt,name=query_index,json=queryIndex,proto3" json:"query_index,omitempty"`
+	// Absent if the callset has no score.
+	Score *float64 `protobuf:"fixed64,3,opt,name=score,proto3,oneof" json:"score,omitempty"`
+	// NoScore.reason, if it has none.
+	NoScoreReason string `protobuf:"bytes,4,opt,name=no_score_reason,json=noScoreReason,proto3" json:"no_score_reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RoundScore) Reset() {
+	*x = RoundScore{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RoundScore) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RoundScore) ProtoMessage() {}
+
+func (x *RoundScore) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RoundScore.ProtoReflect.Descriptor instead.
+func (*RoundScore) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *RoundScore) GetRoundIndex() uint32 {
+	if x != nil {
+		return x.RoundIndex
+	}
+	return 0
+}
+
+func (x *RoundScore) GetQueryIndex() uint32 {
+	if x != nil {
+		return x.QueryIndex
+	}
+	return 0
+}
+
+func (x *RoundScore) GetScore() float64 {
+	if x != nil && x.Score != nil {
+		return *x.Score
+	}
+	return 0
+}
+
+func (x *RoundScore) GetNoScoreReason() string {
+	if x != nil {
+		return x.NoScoreReason
+	}
+	return ""
+}
+
+// Gap is how far a config is behind the leader, on the rounds where both have a
+// score. Its interval is from a paired, seeded bootstrap over stretches of the genome.
+type Gap struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The leader's mean less this config's.
+	Points float64 `protobuf:"fixed64,1,opt,name=points,proto3" json:"points,omitempty"`
+	// The lower end of the 95% interval.
+	Low float64 `protobuf:"fixed64,2,opt,name=low,proto3" json:"low,omitempty"`
+	// The upper end of the 95% interval.
+	High float64 `protobuf:"fixed64,3,opt,name=high,proto3" json:"high,omitempty"`
+	// The rounds that the two share.
+	Rounds uint32 `protobuf:"varint,4,opt,name=rounds,proto3" json:"rounds,omitempty"`
+	// Whether the interval includes 0, so that the lead may be chance.
+	WithinNoise   bool `protobuf:"varint,5,opt,name=within_noise,json=withinNoise,proto3" json:"within_noise,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Gap) Reset() {
+	*x = Gap{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Gap) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Gap) ProtoMessage() {}
+
+func (x *Gap) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Gap.ProtoReflect.Descriptor instead.
+func (*Gap) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Gap) GetPoints() float64 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
+func (x *Gap) GetLow() float64 {
+	if x != nil {
+		return x.Low
+	}
+	return 0
+}
+
+func (x *Gap) GetHigh() float64 {
+	if x != nil {
+		return x.High
+	}
+	return 0
+}
+
+func (x *Gap) GetRounds() uint32 {
+	if x != nil {
+		return x.Rounds
+	}
+	return 0
+}
+
+func (x *Gap) GetWithinNoise() bool {
+	if x != nil {
+		return x.WithinNoise
+	}
+	return false
+}
+
+// MeanSweep is a config's mean score over its rounds at a series of cut-offs.
+type MeanSweep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The field that the cut-offs apply to.
+	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	// The cut-offs, by rising threshold.
+	Cutoffs []*MeanCutoff `protobuf:"bytes,2,rep,name=cutoffs,proto3" json:"cutoffs,omitempty"`
+	// The threshold with the highest mean, and the lowest of those that tie.
+	BestThreshold *float64 `protobuf:"fixed64,3,opt,name=best_threshold,json=bestThreshold,proto3,oneof" json:"best_threshold,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MeanSweep) Reset() {
+	*x = MeanSweep{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MeanSweep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MeanSweep) ProtoMessage() {}
+
+func (x *MeanSweep) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MeanSweep.ProtoReflect.Descriptor instead.
+func (*MeanSweep) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *MeanSweep) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *MeanSweep) GetCutoffs() []*MeanCutoff {
+	if x != nil {
+		return x.Cutoffs
+	}
+	return nil
+}
+
+func (x *MeanSweep) GetBestThreshold() float64 {
+	if x != nil && x.BestThreshold != nil {
+		return *x.BestThreshold
+	}
+	return 0
+}
+
+// MeanCutoff is a config's mean score at one cut-off.
+type MeanCutoff struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The lowest value that is kept.
+	Threshold float64 `protobuf:"fixed64,1,opt,name=threshold,proto3" json:"threshold,omitempty"`
+	// The mean over the rounds of Standing.mean; absent if the cut-off leaves any of
+	// them with no score.
+	Mean          *float64 `protobuf:"fixed64,2,opt,name=mean,proto3,oneof" json:"mean,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MeanCutoff) Reset() {
+	*x = MeanCutoff{}
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MeanCutoff) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MeanCutoff) ProtoMessage() {}
+
+func (x *MeanCutoff) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MeanCutoff.ProtoReflect.Descriptor instead.
+func (*MeanCutoff) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *MeanCutoff) GetThreshold() float64 {
+	if x != nil {
+		return x.Threshold
+	}
+	return 0
+}
+
+func (x *MeanCutoff) GetMean() float64 {
+	if x != nil && x.Mean != nil {
+		return *x.Mean
+	}
+	return 0
+}
+
 // NoScore tells why a query has no score.
 type NoScore struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1232,7 +2408,7 @@ type NoScore struct {
 
 func (x *NoScore) Reset() {
 	*x = NoScore{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[10]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1244,7 +2420,7 @@ func (x *NoScore) String() string {
 func (*NoScore) ProtoMessage() {}
 
 func (x *NoScore) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[10]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1257,7 +2433,7 @@ func (x *NoScore) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NoScore.ProtoReflect.Descriptor instead.
 func (*NoScore) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{10}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *NoScore) GetReason() string {
@@ -1302,7 +2478,7 @@ type V1Score struct {
 
 func (x *V1Score) Reset() {
 	*x = V1Score{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[11]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1314,7 +2490,7 @@ func (x *V1Score) String() string {
 func (*V1Score) ProtoMessage() {}
 
 func (x *V1Score) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[11]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1327,7 +2503,7 @@ func (x *V1Score) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use V1Score.ProtoReflect.Descriptor instead.
 func (*V1Score) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{11}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *V1Score) GetScore() float64 {
@@ -1393,7 +2569,7 @@ type V2Score struct {
 
 func (x *V2Score) Reset() {
 	*x = V2Score{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[12]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1405,7 +2581,7 @@ func (x *V2Score) String() string {
 func (*V2Score) ProtoMessage() {}
 
 func (x *V2Score) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[12]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1418,7 +2594,7 @@ func (x *V2Score) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use V2Score.ProtoReflect.Descriptor instead.
 func (*V2Score) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{12}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *V2Score) GetScore() float64 {
@@ -1471,14 +2647,16 @@ type Tally struct {
 	// A stable reason, such as too_complex.
 	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
 	// How many records, or 1 for a property of the whole file.
-	Count         uint32 `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	Count uint32 `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	// For a warning: a sentence for people, fit for a log.
+	Message       string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Tally) Reset() {
 	*x = Tally{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[13]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1490,7 +2668,7 @@ func (x *Tally) String() string {
 func (*Tally) ProtoMessage() {}
 
 func (x *Tally) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[13]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1503,7 +2681,7 @@ func (x *Tally) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tally.ProtoReflect.Descriptor instead.
 func (*Tally) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{13}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Tally) GetInput() string {
@@ -1527,6 +2705,13 @@ func (x *Tally) GetCount() uint32 {
 	return 0
 }
 
+func (x *Tally) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 // Loss is one part of the points that a query lost.
 type Loss struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1544,7 +2729,7 @@ type Loss struct {
 
 func (x *Loss) Reset() {
 	*x = Loss{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[14]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1556,7 +2741,7 @@ func (x *Loss) String() string {
 func (*Loss) ProtoMessage() {}
 
 func (x *Loss) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[14]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1569,7 +2754,7 @@ func (x *Loss) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loss.ProtoReflect.Descriptor instead.
 func (*Loss) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{14}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Loss) GetPart() string {
@@ -1607,19 +2792,21 @@ type Provenance struct {
 	Engine string `protobuf:"bytes,1,opt,name=engine,proto3" json:"engine,omitempty"`
 	// The version of truthscore.
 	ProductVersion string `protobuf:"bytes,2,opt,name=product_version,json=productVersion,proto3" json:"product_version,omitempty"`
-	// The rule used.
+	// The v2 class that a false SNP was given.
 	FpZygosity FpZygosity `protobuf:"varint,3,opt,name=fp_zygosity,json=fpZygosity,proto3,enum=truthscore.v1.FpZygosity" json:"fp_zygosity,omitempty"`
 	// Whether strict mode was on.
 	OvercallStrict bool `protobuf:"varint,4,opt,name=overcall_strict,json=overcallStrict,proto3" json:"overcall_strict,omitempty"`
 	// Which confident intervals applied: region, planted, bed or none.
 	ConfidentIntervals string `protobuf:"bytes,5,opt,name=confident_intervals,json=confidentIntervals,proto3" json:"confident_intervals,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// The rules used.
+	Rules         Rules `protobuf:"varint,6,opt,name=rules,proto3,enum=truthscore.v1.Rules" json:"rules,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Provenance) Reset() {
 	*x = Provenance{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[15]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1631,7 +2818,7 @@ func (x *Provenance) String() string {
 func (*Provenance) ProtoMessage() {}
 
 func (x *Provenance) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[15]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1644,7 +2831,7 @@ func (x *Provenance) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Provenance.ProtoReflect.Descriptor instead.
 func (*Provenance) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{15}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Provenance) GetEngine() string {
@@ -1682,6 +2869,13 @@ func (x *Provenance) GetConfidentIntervals() string {
 	return ""
 }
 
+func (x *Provenance) GetRules() Rules {
+	if x != nil {
+		return x.Rules
+	}
+	return Rules_RULES_UNSPECIFIED
+}
+
 // Shadow compares the native engine's decisions with hap.py's.
 type Shadow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1695,7 +2889,7 @@ type Shadow struct {
 
 func (x *Shadow) Reset() {
 	*x = Shadow{}
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[16]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1707,7 +2901,7 @@ func (x *Shadow) String() string {
 func (*Shadow) ProtoMessage() {}
 
 func (x *Shadow) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_vcf_proto_msgTypes[16]
+	mi := &file_truthscore_v1_vcf_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1720,7 +2914,7 @@ func (x *Shadow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Shadow.ProtoReflect.Descriptor instead.
 func (*Shadow) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{16}
+	return file_truthscore_v1_vcf_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Shadow) GetDifferences() uint32 {
@@ -1741,7 +2935,7 @@ var File_truthscore_v1_vcf_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\n" +
-	"\x17truthscore/v1/vcf.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\x80\x06\n" +
+	"\x17truthscore/v1/vcf.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\x9c\b\n" +
 	"\x0fScoreVCFRequest\x121\n" +
 	"\treference\x18\x01 \x01(\v2\x13.truthscore.v1.FileR\treference\x12)\n" +
 	"\x05truth\x18\x02 \x01(\v2\x13.truthscore.v1.FileR\x05truth\x121\n" +
@@ -1761,11 +2955,25 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\foutput_files\x18\x0e \x01(\bR\voutputFiles\x12\x18\n" +
 	"\aexplain\x18\x0f \x01(\bR\aexplain\x12#\n" +
 	"\rreference_sdf\x18\x10 \x01(\tR\freferenceSdf\x12)\n" +
-	"\x10plain_comparison\x18\x11 \x01(\bR\x0fplainComparisonB\x12\n" +
+	"\x10plain_comparison\x18\x11 \x01(\bR\x0fplainComparison\x12*\n" +
+	"\x05rules\x18\x12 \x01(\x0e2\x14.truthscore.v1.RulesR\x05rules\x12%\n" +
+	"\x0earound_targets\x18\x13 \x01(\bR\raroundTargets\x12!\n" +
+	"\ftruth_sample\x18\x14 \x01(\tR\vtruthSample\x12!\n" +
+	"\fquery_sample\x18\x15 \x01(\tR\vquerySample\x12\x18\n" +
+	"\atargets\x18\x16 \x01(\rR\atargets\x121\n" +
+	"\x05sweep\x18\x17 \x01(\v2\x1b.truthscore.v1.SweepOptionsR\x05sweep\x12\x12\n" +
+	"\x04rank\x18\x18 \x01(\bR\x04rank\x12 \n" +
+	"\fside_by_side\x18\x19 \x01(\bR\n" +
+	"sideBySideB\x12\n" +
 	"\x10_overcall_strict\"D\n" +
+	"\fSweepOptions\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12\x1e\n" +
+	"\n" +
+	"thresholds\x18\x02 \x03(\x01R\n" +
+	"thresholds\"D\n" +
 	"\x05Query\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12%\n" +
-	"\x03vcf\x18\x02 \x01(\v2\x13.truthscore.v1.FileR\x03vcf\"\x89\x03\n" +
+	"\x03vcf\x18\x02 \x01(\v2\x13.truthscore.v1.FileR\x03vcf\"\xfd\x03\n" +
 	"\x10ScoreVCFResponse\x12\x1f\n" +
 	"\vquery_index\x18\x01 \x01(\rR\n" +
 	"queryIndex\x123\n" +
@@ -1774,7 +2982,9 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\fclass_counts\x18\x04 \x01(\v2\x1a.truthscore.v1.ClassCountsH\x00R\vclassCounts\x122\n" +
 	"\arecords\x18\x05 \x01(\v2\x16.truthscore.v1.RecordsH\x00R\arecords\x124\n" +
 	"\x06output\x18\x06 \x01(\v2\x1a.truthscore.v1.OutputPieceH\x00R\x06output\x12/\n" +
-	"\x06result\x18\a \x01(\v2\x15.truthscore.v1.ResultH\x00R\x06resultB\a\n" +
+	"\x06result\x18\a \x01(\v2\x15.truthscore.v1.ResultH\x00R\x06result\x12>\n" +
+	"\vdifferences\x18\b \x01(\v2\x1a.truthscore.v1.DifferencesH\x00R\vdifferences\x122\n" +
+	"\aranking\x18\t \x01(\v2\x16.truthscore.v1.RankingH\x00R\arankingB\a\n" +
 	"\x05event\"9\n" +
 	"\rQueryProgress\x12\x12\n" +
 	"\x04done\x18\x01 \x01(\rR\x04done\x12\x14\n" +
@@ -1785,7 +2995,7 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\x02fn\x18\x03 \x01(\rR\x02fn\x12\x0e\n" +
 	"\x02fp\x18\x04 \x01(\rR\x02fp\":\n" +
 	"\aRecords\x12/\n" +
-	"\arecords\x18\x01 \x03(\v2\x15.truthscore.v1.RecordR\arecords\"\x83\x02\n" +
+	"\arecords\x18\x01 \x03(\v2\x15.truthscore.v1.RecordR\arecords\"\xdf\x02\n" +
 	"\x06Record\x12\x16\n" +
 	"\x06contig\x18\x01 \x01(\tR\x06contig\x12\x1a\n" +
 	"\bposition\x18\x02 \x01(\rR\bposition\x12\x10\n" +
@@ -1794,7 +3004,32 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\afilters\x18\x05 \x03(\tR\afilters\x12/\n" +
 	"\x05truth\x18\x06 \x01(\v2\x19.truthscore.v1.RecordSideR\x05truth\x12/\n" +
 	"\x05query\x18\a \x01(\v2\x19.truthscore.v1.RecordSideR\x05query\x12#\n" +
-	"\rvariant_class\x18\b \x01(\tR\fvariantClass\"\x86\x01\n" +
+	"\rvariant_class\x18\b \x01(\tR\fvariantClass\x12/\n" +
+	"\x06losses\x18\t \x03(\v2\x17.truthscore.v1.LossNameR\x06losses\x12)\n" +
+	"\x05calls\x18\n" +
+	" \x03(\v2\x13.truthscore.v1.CallR\x05calls\"4\n" +
+	"\bLossName\x12\x12\n" +
+	"\x04part\x18\x01 \x01(\tR\x04part\x12\x14\n" +
+	"\x05cause\x18\x02 \x01(\tR\x05cause\"\xbc\x01\n" +
+	"\x04Call\x12\x12\n" +
+	"\x04line\x18\x01 \x01(\rR\x04line\x12\x1a\n" +
+	"\bposition\x18\x02 \x01(\rR\bposition\x12\x10\n" +
+	"\x03ref\x18\x03 \x01(\tR\x03ref\x12\x12\n" +
+	"\x04alts\x18\x04 \x03(\tR\x04alts\x12\x1a\n" +
+	"\bgenotype\x18\x05 \x01(\tR\bgenotype\x12\x12\n" +
+	"\x04qual\x18\x06 \x01(\tR\x04qual\x12\x0e\n" +
+	"\x02dp\x18\a \x01(\tR\x02dp\x12\x0e\n" +
+	"\x02gq\x18\b \x01(\tR\x02gq\x12\x0e\n" +
+	"\x02ad\x18\t \x01(\tR\x02ad\"J\n" +
+	"\vDifferences\x12;\n" +
+	"\vdifferences\x18\x01 \x03(\v2\x19.truthscore.v1.DifferenceR\vdifferences\"\x8a\x01\n" +
+	"\n" +
+	"Difference\x12\x1f\n" +
+	"\vquery_index\x18\x01 \x01(\rR\n" +
+	"queryIndex\x12\x14\n" +
+	"\x05cause\x18\x02 \x01(\tR\x05cause\x12\x16\n" +
+	"\x06points\x18\x03 \x01(\x01R\x06points\x12-\n" +
+	"\x06record\x18\x04 \x01(\v2\x15.truthscore.v1.RecordR\x06record\"\x86\x01\n" +
 	"\n" +
 	"RecordSide\x12\x1a\n" +
 	"\bgenotype\x18\x01 \x01(\tR\bgenotype\x12\x1a\n" +
@@ -1804,7 +3039,7 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\x06target\x18\x05 \x01(\bR\x06target\"P\n" +
 	"\vOutputPiece\x12-\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x19.truthscore.v1.OutputKindR\x04kind\x12\x12\n" +
-	"\x04data\x18\x02 \x01(\fR\x04data\"\xde\x05\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\"\xe2\x06\n" +
 	"\x06Result\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x121\n" +
 	"\x05round\x18\x02 \x01(\v2\x1b.truthscore.v1.RoundVersionR\x05round\x12\x16\n" +
@@ -1826,11 +3061,66 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\n" +
 	"provenance\x18\r \x01(\v2\x19.truthscore.v1.ProvenanceR\n" +
 	"provenance\x12-\n" +
-	"\x06shadow\x18\x0e \x01(\v2\x15.truthscore.v1.ShadowR\x06shadow\x1a:\n" +
+	"\x06shadow\x18\x0e \x01(\v2\x15.truthscore.v1.ShadowR\x06shadow\x12:\n" +
+	"\x17score_under_other_rules\x18\x0f \x01(\x01H\x01R\x14scoreUnderOtherRules\x88\x01\x01\x12*\n" +
+	"\x05sweep\x18\x10 \x01(\v2\x14.truthscore.v1.SweepR\x05sweep\x1a:\n" +
 	"\fMetricsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01B\t\n" +
-	"\aoutcome\"Y\n" +
+	"\aoutcomeB\x1a\n" +
+	"\x18_score_under_other_rules\"\x8d\x01\n" +
+	"\x05Sweep\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12/\n" +
+	"\acutoffs\x18\x02 \x03(\v2\x15.truthscore.v1.CutoffR\acutoffs\x12*\n" +
+	"\x0ebest_threshold\x18\x03 \x01(\x01H\x00R\rbestThreshold\x88\x01\x01B\x11\n" +
+	"\x0f_best_threshold\"\xe6\x01\n" +
+	"\x06Cutoff\x12\x1c\n" +
+	"\tthreshold\x18\x01 \x01(\x01R\tthreshold\x12\x14\n" +
+	"\x05calls\x18\x02 \x01(\rR\x05calls\x12\x16\n" +
+	"\x05score\x18\x03 \x01(\x01H\x00R\x05score\x123\n" +
+	"\bno_score\x18\x04 \x01(\v2\x16.truthscore.v1.NoScoreH\x00R\anoScore\x12\x13\n" +
+	"\x02v1\x18\x05 \x01(\x01H\x01R\x02v1\x88\x01\x01\x124\n" +
+	"\aclasses\x18\x06 \x03(\v2\x1a.truthscore.v1.ClassCountsR\aclassesB\t\n" +
+	"\aoutcomeB\x05\n" +
+	"\x03_v1\"w\n" +
+	"\aRanking\x125\n" +
+	"\tstandings\x18\x01 \x03(\v2\x17.truthscore.v1.StandingR\tstandings\x125\n" +
+	"\x17order_under_other_rules\x18\x02 \x03(\tR\x14orderUnderOtherRules\"\xfd\x01\n" +
+	"\bStanding\x12\x16\n" +
+	"\x06config\x18\x01 \x01(\tR\x06config\x12\x17\n" +
+	"\x04mean\x18\x02 \x01(\x01H\x00R\x04mean\x88\x01\x01\x12\x13\n" +
+	"\x02sd\x18\x03 \x01(\x01H\x01R\x02sd\x88\x01\x01\x12\x12\n" +
+	"\x04wins\x18\x04 \x01(\rR\x04wins\x121\n" +
+	"\x06scores\x18\x05 \x03(\v2\x19.truthscore.v1.RoundScoreR\x06scores\x12$\n" +
+	"\x03gap\x18\x06 \x01(\v2\x12.truthscore.v1.GapR\x03gap\x12.\n" +
+	"\x05sweep\x18\a \x01(\v2\x18.truthscore.v1.MeanSweepR\x05sweepB\a\n" +
+	"\x05_meanB\x05\n" +
+	"\x03_sd\"\x9b\x01\n" +
+	"\n" +
+	"RoundScore\x12\x1f\n" +
+	"\vround_index\x18\x01 \x01(\rR\n" +
+	"roundIndex\x12\x1f\n" +
+	"\vquery_index\x18\x02 \x01(\rR\n" +
+	"queryIndex\x12\x19\n" +
+	"\x05score\x18\x03 \x01(\x01H\x00R\x05score\x88\x01\x01\x12&\n" +
+	"\x0fno_score_reason\x18\x04 \x01(\tR\rnoScoreReasonB\b\n" +
+	"\x06_score\"~\n" +
+	"\x03Gap\x12\x16\n" +
+	"\x06points\x18\x01 \x01(\x01R\x06points\x12\x10\n" +
+	"\x03low\x18\x02 \x01(\x01R\x03low\x12\x12\n" +
+	"\x04high\x18\x03 \x01(\x01R\x04high\x12\x16\n" +
+	"\x06rounds\x18\x04 \x01(\rR\x06rounds\x12!\n" +
+	"\fwithin_noise\x18\x05 \x01(\bR\vwithinNoise\"\x95\x01\n" +
+	"\tMeanSweep\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x123\n" +
+	"\acutoffs\x18\x02 \x03(\v2\x19.truthscore.v1.MeanCutoffR\acutoffs\x12*\n" +
+	"\x0ebest_threshold\x18\x03 \x01(\x01H\x00R\rbestThreshold\x88\x01\x01B\x11\n" +
+	"\x0f_best_threshold\"L\n" +
+	"\n" +
+	"MeanCutoff\x12\x1c\n" +
+	"\tthreshold\x18\x01 \x01(\x01R\tthreshold\x12\x17\n" +
+	"\x04mean\x18\x02 \x01(\x01H\x00R\x04mean\x88\x01\x01B\a\n" +
+	"\x05_mean\"Y\n" +
 	"\aNoScore\x12\x16\n" +
 	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x1c\n" +
@@ -1849,16 +3139,17 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\fgate_failure\x18\x04 \x01(\tR\vgateFailure\x12\x1d\n" +
 	"\n" +
 	"score_call\x18\x05 \x01(\x01R\tscoreCall\x12\x1b\n" +
-	"\tscore_het\x18\x06 \x01(\x01R\bscoreHet\"K\n" +
+	"\tscore_het\x18\x06 \x01(\x01R\bscoreHet\"e\n" +
 	"\x05Tally\x12\x14\n" +
 	"\x05input\x18\x01 \x01(\tR\x05input\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\rR\x05count\"b\n" +
+	"\x05count\x18\x03 \x01(\rR\x05count\x12\x18\n" +
+	"\amessage\x18\x04 \x01(\tR\amessage\"b\n" +
 	"\x04Loss\x12\x12\n" +
 	"\x04part\x18\x01 \x01(\tR\x04part\x12\x14\n" +
 	"\x05cause\x18\x02 \x01(\tR\x05cause\x12\x16\n" +
 	"\x06points\x18\x03 \x01(\x01R\x06points\x12\x18\n" +
-	"\arecords\x18\x04 \x01(\rR\arecords\"\xe3\x01\n" +
+	"\arecords\x18\x04 \x01(\rR\arecords\"\x8f\x02\n" +
 	"\n" +
 	"Provenance\x12\x16\n" +
 	"\x06engine\x18\x01 \x01(\tR\x06engine\x12'\n" +
@@ -1866,10 +3157,15 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\vfp_zygosity\x18\x03 \x01(\x0e2\x19.truthscore.v1.FpZygosityR\n" +
 	"fpZygosity\x12'\n" +
 	"\x0fovercall_strict\x18\x04 \x01(\bR\x0eovercallStrict\x12/\n" +
-	"\x13confident_intervals\x18\x05 \x01(\tR\x12confidentIntervals\"F\n" +
+	"\x13confident_intervals\x18\x05 \x01(\tR\x12confidentIntervals\x12*\n" +
+	"\x05rules\x18\x06 \x01(\x0e2\x14.truthscore.v1.RulesR\x05rules\"F\n" +
 	"\x06Shadow\x12 \n" +
 	"\vdifferences\x18\x01 \x01(\rR\vdifferences\x12\x1a\n" +
-	"\bexamples\x18\x02 \x03(\tR\bexamples*T\n" +
+	"\bexamples\x18\x02 \x03(\tR\bexamples*F\n" +
+	"\x05Rules\x12\x15\n" +
+	"\x11RULES_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fRULES_PUBLISHED\x10\x01\x12\x11\n" +
+	"\rRULES_NETWORK\x10\x02*T\n" +
 	"\n" +
 	"FpZygosity\x12\x1b\n" +
 	"\x17FP_ZYGOSITY_UNSPECIFIED\x10\x00\x12\x14\n" +
@@ -1898,72 +3194,104 @@ func file_truthscore_v1_vcf_proto_rawDescGZIP() []byte {
 	return file_truthscore_v1_vcf_proto_rawDescData
 }
 
-var file_truthscore_v1_vcf_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_truthscore_v1_vcf_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_truthscore_v1_vcf_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
+var file_truthscore_v1_vcf_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_truthscore_v1_vcf_proto_goTypes = []any{
-	(FpZygosity)(0),          // 0: truthscore.v1.FpZygosity
-	(RecordSelection)(0),     // 1: truthscore.v1.RecordSelection
-	(OutputKind)(0),          // 2: truthscore.v1.OutputKind
-	(*ScoreVCFRequest)(nil),  // 3: truthscore.v1.ScoreVCFRequest
-	(*Query)(nil),            // 4: truthscore.v1.Query
-	(*ScoreVCFResponse)(nil), // 5: truthscore.v1.ScoreVCFResponse
-	(*QueryProgress)(nil),    // 6: truthscore.v1.QueryProgress
-	(*ClassCounts)(nil),      // 7: truthscore.v1.ClassCounts
-	(*Records)(nil),          // 8: truthscore.v1.Records
-	(*Record)(nil),           // 9: truthscore.v1.Record
-	(*RecordSide)(nil),       // 10: truthscore.v1.RecordSide
-	(*OutputPiece)(nil),      // 11: truthscore.v1.OutputPiece
-	(*Result)(nil),           // 12: truthscore.v1.Result
-	(*NoScore)(nil),          // 13: truthscore.v1.NoScore
-	(*V1Score)(nil),          // 14: truthscore.v1.V1Score
-	(*V2Score)(nil),          // 15: truthscore.v1.V2Score
-	(*Tally)(nil),            // 16: truthscore.v1.Tally
-	(*Loss)(nil),             // 17: truthscore.v1.Loss
-	(*Provenance)(nil),       // 18: truthscore.v1.Provenance
-	(*Shadow)(nil),           // 19: truthscore.v1.Shadow
-	nil,                      // 20: truthscore.v1.Result.MetricsEntry
-	(*File)(nil),             // 21: truthscore.v1.File
-	(ScoringVersion)(0),      // 22: truthscore.v1.ScoringVersion
-	(*RoundVersion)(nil),     // 23: truthscore.v1.RoundVersion
+	(Rules)(0),               // 0: truthscore.v1.Rules
+	(FpZygosity)(0),          // 1: truthscore.v1.FpZygosity
+	(RecordSelection)(0),     // 2: truthscore.v1.RecordSelection
+	(OutputKind)(0),          // 3: truthscore.v1.OutputKind
+	(*ScoreVCFRequest)(nil),  // 4: truthscore.v1.ScoreVCFRequest
+	(*SweepOptions)(nil),     // 5: truthscore.v1.SweepOptions
+	(*Query)(nil),            // 6: truthscore.v1.Query
+	(*ScoreVCFResponse)(nil), // 7: truthscore.v1.ScoreVCFResponse
+	(*QueryProgress)(nil),    // 8: truthscore.v1.QueryProgress
+	(*ClassCounts)(nil),      // 9: truthscore.v1.ClassCounts
+	(*Records)(nil),          // 10: truthscore.v1.Records
+	(*Record)(nil),           // 11: truthscore.v1.Record
+	(*LossName)(nil),         // 12: truthscore.v1.LossName
+	(*Call)(nil),             // 13: truthscore.v1.Call
+	(*Differences)(nil),      // 14: truthscore.v1.Differences
+	(*Difference)(nil),       // 15: truthscore.v1.Difference
+	(*RecordSide)(nil),       // 16: truthscore.v1.RecordSide
+	(*OutputPiece)(nil),      // 17: truthscore.v1.OutputPiece
+	(*Result)(nil),           // 18: truthscore.v1.Result
+	(*Sweep)(nil),            // 19: truthscore.v1.Sweep
+	(*Cutoff)(nil),           // 20: truthscore.v1.Cutoff
+	(*Ranking)(nil),          // 21: truthscore.v1.Ranking
+	(*Standing)(nil),         // 22: truthscore.v1.Standing
+	(*RoundScore)(nil),       // 23: truthscore.v1.RoundScore
+	(*Gap)(nil),              // 24: truthscore.v1.Gap
+	(*MeanSweep)(nil),        // 25: truthscore.v1.MeanSweep
+	(*MeanCutoff)(nil),       // 26: truthscore.v1.MeanCutoff
+	(*NoScore)(nil),          // 27: truthscore.v1.NoScore
+	(*V1Score)(nil),          // 28: truthscore.v1.V1Score
+	(*V2Score)(nil),          // 29: truthscore.v1.V2Score
+	(*Tally)(nil),            // 30: truthscore.v1.Tally
+	(*Loss)(nil),             // 31: truthscore.v1.Loss
+	(*Provenance)(nil),       // 32: truthscore.v1.Provenance
+	(*Shadow)(nil),           // 33: truthscore.v1.Shadow
+	nil,                      // 34: truthscore.v1.Result.MetricsEntry
+	(*File)(nil),             // 35: truthscore.v1.File
+	(ScoringVersion)(0),      // 36: truthscore.v1.ScoringVersion
+	(*RoundVersion)(nil),     // 37: truthscore.v1.RoundVersion
 }
 var file_truthscore_v1_vcf_proto_depIdxs = []int32{
-	21, // 0: truthscore.v1.ScoreVCFRequest.reference:type_name -> truthscore.v1.File
-	21, // 1: truthscore.v1.ScoreVCFRequest.truth:type_name -> truthscore.v1.File
-	21, // 2: truthscore.v1.ScoreVCFRequest.mutations:type_name -> truthscore.v1.File
-	21, // 3: truthscore.v1.ScoreVCFRequest.confident:type_name -> truthscore.v1.File
-	4,  // 4: truthscore.v1.ScoreVCFRequest.queries:type_name -> truthscore.v1.Query
-	22, // 5: truthscore.v1.ScoreVCFRequest.scoring_version:type_name -> truthscore.v1.ScoringVersion
-	0,  // 6: truthscore.v1.ScoreVCFRequest.fp_zygosity:type_name -> truthscore.v1.FpZygosity
-	1,  // 7: truthscore.v1.ScoreVCFRequest.records:type_name -> truthscore.v1.RecordSelection
-	21, // 8: truthscore.v1.Query.vcf:type_name -> truthscore.v1.File
-	23, // 9: truthscore.v1.ScoreVCFResponse.round:type_name -> truthscore.v1.RoundVersion
-	6,  // 10: truthscore.v1.ScoreVCFResponse.progress:type_name -> truthscore.v1.QueryProgress
-	7,  // 11: truthscore.v1.ScoreVCFResponse.class_counts:type_name -> truthscore.v1.ClassCounts
-	8,  // 12: truthscore.v1.ScoreVCFResponse.records:type_name -> truthscore.v1.Records
-	11, // 13: truthscore.v1.ScoreVCFResponse.output:type_name -> truthscore.v1.OutputPiece
-	12, // 14: truthscore.v1.ScoreVCFResponse.result:type_name -> truthscore.v1.Result
-	9,  // 15: truthscore.v1.Records.records:type_name -> truthscore.v1.Record
-	10, // 16: truthscore.v1.Record.truth:type_name -> truthscore.v1.RecordSide
-	10, // 17: truthscore.v1.Record.query:type_name -> truthscore.v1.RecordSide
-	2,  // 18: truthscore.v1.OutputPiece.kind:type_name -> truthscore.v1.OutputKind
-	23, // 19: truthscore.v1.Result.round:type_name -> truthscore.v1.RoundVersion
-	13, // 20: truthscore.v1.Result.no_score:type_name -> truthscore.v1.NoScore
-	14, // 21: truthscore.v1.Result.v1:type_name -> truthscore.v1.V1Score
-	15, // 22: truthscore.v1.Result.v2:type_name -> truthscore.v1.V2Score
-	7,  // 23: truthscore.v1.Result.classes:type_name -> truthscore.v1.ClassCounts
-	20, // 24: truthscore.v1.Result.metrics:type_name -> truthscore.v1.Result.MetricsEntry
-	16, // 25: truthscore.v1.Result.unassessed:type_name -> truthscore.v1.Tally
-	16, // 26: truthscore.v1.Result.departures:type_name -> truthscore.v1.Tally
-	16, // 27: truthscore.v1.Result.warnings:type_name -> truthscore.v1.Tally
-	17, // 28: truthscore.v1.Result.losses:type_name -> truthscore.v1.Loss
-	18, // 29: truthscore.v1.Result.provenance:type_name -> truthscore.v1.Provenance
-	19, // 30: truthscore.v1.Result.shadow:type_name -> truthscore.v1.Shadow
-	0,  // 31: truthscore.v1.Provenance.fp_zygosity:type_name -> truthscore.v1.FpZygosity
-	32, // [32:32] is the sub-list for method output_type
-	32, // [32:32] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	35, // 0: truthscore.v1.ScoreVCFRequest.reference:type_name -> truthscore.v1.File
+	35, // 1: truthscore.v1.ScoreVCFRequest.truth:type_name -> truthscore.v1.File
+	35, // 2: truthscore.v1.ScoreVCFRequest.mutations:type_name -> truthscore.v1.File
+	35, // 3: truthscore.v1.ScoreVCFRequest.confident:type_name -> truthscore.v1.File
+	6,  // 4: truthscore.v1.ScoreVCFRequest.queries:type_name -> truthscore.v1.Query
+	36, // 5: truthscore.v1.ScoreVCFRequest.scoring_version:type_name -> truthscore.v1.ScoringVersion
+	1,  // 6: truthscore.v1.ScoreVCFRequest.fp_zygosity:type_name -> truthscore.v1.FpZygosity
+	2,  // 7: truthscore.v1.ScoreVCFRequest.records:type_name -> truthscore.v1.RecordSelection
+	0,  // 8: truthscore.v1.ScoreVCFRequest.rules:type_name -> truthscore.v1.Rules
+	5,  // 9: truthscore.v1.ScoreVCFRequest.sweep:type_name -> truthscore.v1.SweepOptions
+	35, // 10: truthscore.v1.Query.vcf:type_name -> truthscore.v1.File
+	37, // 11: truthscore.v1.ScoreVCFResponse.round:type_name -> truthscore.v1.RoundVersion
+	8,  // 12: truthscore.v1.ScoreVCFResponse.progress:type_name -> truthscore.v1.QueryProgress
+	9,  // 13: truthscore.v1.ScoreVCFResponse.class_counts:type_name -> truthscore.v1.ClassCounts
+	10, // 14: truthscore.v1.ScoreVCFResponse.records:type_name -> truthscore.v1.Records
+	17, // 15: truthscore.v1.ScoreVCFResponse.output:type_name -> truthscore.v1.OutputPiece
+	18, // 16: truthscore.v1.ScoreVCFResponse.result:type_name -> truthscore.v1.Result
+	14, // 17: truthscore.v1.ScoreVCFResponse.differences:type_name -> truthscore.v1.Differences
+	21, // 18: truthscore.v1.ScoreVCFResponse.ranking:type_name -> truthscore.v1.Ranking
+	11, // 19: truthscore.v1.Records.records:type_name -> truthscore.v1.Record
+	16, // 20: truthscore.v1.Record.truth:type_name -> truthscore.v1.RecordSide
+	16, // 21: truthscore.v1.Record.query:type_name -> truthscore.v1.RecordSide
+	12, // 22: truthscore.v1.Record.losses:type_name -> truthscore.v1.LossName
+	13, // 23: truthscore.v1.Record.calls:type_name -> truthscore.v1.Call
+	15, // 24: truthscore.v1.Differences.differences:type_name -> truthscore.v1.Difference
+	11, // 25: truthscore.v1.Difference.record:type_name -> truthscore.v1.Record
+	3,  // 26: truthscore.v1.OutputPiece.kind:type_name -> truthscore.v1.OutputKind
+	37, // 27: truthscore.v1.Result.round:type_name -> truthscore.v1.RoundVersion
+	27, // 28: truthscore.v1.Result.no_score:type_name -> truthscore.v1.NoScore
+	28, // 29: truthscore.v1.Result.v1:type_name -> truthscore.v1.V1Score
+	29, // 30: truthscore.v1.Result.v2:type_name -> truthscore.v1.V2Score
+	9,  // 31: truthscore.v1.Result.classes:type_name -> truthscore.v1.ClassCounts
+	34, // 32: truthscore.v1.Result.metrics:type_name -> truthscore.v1.Result.MetricsEntry
+	30, // 33: truthscore.v1.Result.unassessed:type_name -> truthscore.v1.Tally
+	30, // 34: truthscore.v1.Result.departures:type_name -> truthscore.v1.Tally
+	30, // 35: truthscore.v1.Result.warnings:type_name -> truthscore.v1.Tally
+	31, // 36: truthscore.v1.Result.losses:type_name -> truthscore.v1.Loss
+	32, // 37: truthscore.v1.Result.provenance:type_name -> truthscore.v1.Provenance
+	33, // 38: truthscore.v1.Result.shadow:type_name -> truthscore.v1.Shadow
+	19, // 39: truthscore.v1.Result.sweep:type_name -> truthscore.v1.Sweep
+	20, // 40: truthscore.v1.Sweep.cutoffs:type_name -> truthscore.v1.Cutoff
+	27, // 41: truthscore.v1.Cutoff.no_score:type_name -> truthscore.v1.NoScore
+	9,  // 42: truthscore.v1.Cutoff.classes:type_name -> truthscore.v1.ClassCounts
+	22, // 43: truthscore.v1.Ranking.standings:type_name -> truthscore.v1.Standing
+	23, // 44: truthscore.v1.Standing.scores:type_name -> truthscore.v1.RoundScore
+	24, // 45: truthscore.v1.Standing.gap:type_name -> truthscore.v1.Gap
+	25, // 46: truthscore.v1.Standing.sweep:type_name -> truthscore.v1.MeanSweep
+	26, // 47: truthscore.v1.MeanSweep.cutoffs:type_name -> truthscore.v1.MeanCutoff
+	1,  // 48: truthscore.v1.Provenance.fp_zygosity:type_name -> truthscore.v1.FpZygosity
+	0,  // 49: truthscore.v1.Provenance.rules:type_name -> truthscore.v1.Rules
+	50, // [50:50] is the sub-list for method output_type
+	50, // [50:50] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_truthscore_v1_vcf_proto_init() }
@@ -1974,25 +3302,36 @@ func file_truthscore_v1_vcf_proto_init() {
 	file_truthscore_v1_files_proto_init()
 	file_truthscore_v1_round_proto_init()
 	file_truthscore_v1_vcf_proto_msgTypes[0].OneofWrappers = []any{}
-	file_truthscore_v1_vcf_proto_msgTypes[2].OneofWrappers = []any{
+	file_truthscore_v1_vcf_proto_msgTypes[3].OneofWrappers = []any{
 		(*ScoreVCFResponse_Round)(nil),
 		(*ScoreVCFResponse_Progress)(nil),
 		(*ScoreVCFResponse_ClassCounts)(nil),
 		(*ScoreVCFResponse_Records)(nil),
 		(*ScoreVCFResponse_Output)(nil),
 		(*ScoreVCFResponse_Result)(nil),
+		(*ScoreVCFResponse_Differences)(nil),
+		(*ScoreVCFResponse_Ranking)(nil),
 	}
-	file_truthscore_v1_vcf_proto_msgTypes[9].OneofWrappers = []any{
+	file_truthscore_v1_vcf_proto_msgTypes[14].OneofWrappers = []any{
 		(*Result_Score)(nil),
 		(*Result_NoScore)(nil),
 	}
+	file_truthscore_v1_vcf_proto_msgTypes[15].OneofWrappers = []any{}
+	file_truthscore_v1_vcf_proto_msgTypes[16].OneofWrappers = []any{
+		(*Cutoff_Score)(nil),
+		(*Cutoff_NoScore)(nil),
+	}
+	file_truthscore_v1_vcf_proto_msgTypes[18].OneofWrappers = []any{}
+	file_truthscore_v1_vcf_proto_msgTypes[19].OneofWrappers = []any{}
+	file_truthscore_v1_vcf_proto_msgTypes[21].OneofWrappers = []any{}
+	file_truthscore_v1_vcf_proto_msgTypes[22].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_truthscore_v1_vcf_proto_rawDesc), len(file_truthscore_v1_vcf_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   18,
+			NumEnums:      4,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19truthscore/v1/round.proto\x12\rtruthscore.v1\"~\n\x0cRoundVersion\x12\x10\n\x08round_id\x18\x01 \x01(\t\x12.\n\x07version\x18\x02 \x01(\x0e\x32\x1d.truthscore.v1.ScoringVersion\x12,\n\x06source\x18\x03 \x01(\x0e\x32\x1c.truthscore.v1.VersionSource\"_\n\x13ResolveRoundRequest\x12\x10\n\x08round_id\x18\x01 \x01(\t\x12\x36\n\x0fscoring_version\x18\x02 \x01(\x0e\x32\x1d.truthscore.v1.ScoringVersion\"B\n\x14ResolveRoundResponse\x12*\n\x05round\x18\x01 \x01(\x0b\x32\x1b.truthscore.v1.RoundVersion*a\n\x0eScoringVersion\x12\x1f\n\x1bSCORING_VERSION_UNSPECIFIED\x10\x00\x12\x16\n\x12SCORING_VERSION_V1\x10\x01\x12\x16\n\x12SCORING_VERSION_V2\x10\x02*\x9d\x01\n\rVersionSource\x12\x1e\n\x1aVERSION_SOURCE_UNSPECIFIED\x10\x00\x12\x1a\n\x16VERSION_SOURCE_REQUEST\x10\x01\x12\x1a\n\x16VERSION_SOURCE_NETWORK\x10\x02\x12\x18\n\x14VERSION_SOURCE_SAVED\x10\x03\x12\x1a\n\x16VERSION_SOURCE_DEFAULT\x10\x04\x42\x43ZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19truthscore/v1/round.proto\x12\rtruthscore.v1\"~\n\x0cRoundVersion\x12\x10\n\x08round_id\x18\x01 \x01(\t\x12.\n\x07version\x18\x02 \x01(\x0e\x32\x1d.truthscore.v1.ScoringVersion\x12,\n\x06source\x18\x03 \x01(\x0e\x32\x1c.truthscore.v1.VersionSource\"_\n\x13ResolveRoundRequest\x12\x10\n\x08round_id\x18\x01 \x01(\t\x12\x36\n\x0fscoring_version\x18\x02 \x01(\x0e\x32\x1d.truthscore.v1.ScoringVersion\"B\n\x14ResolveRoundResponse\x12*\n\x05round\x18\x01 \x01(\x0b\x32\x1b.truthscore.v1.RoundVersion\"&\n\x12\x46orgetRoundRequest\x12\x10\n\x08round_id\x18\x01 \x01(\t\"A\n\x13\x46orgetRoundResponse\x12*\n\x05round\x18\x01 \x01(\x0b\x32\x1b.truthscore.v1.RoundVersion*a\n\x0eScoringVersion\x12\x1f\n\x1bSCORING_VERSION_UNSPECIFIED\x10\x00\x12\x16\n\x12SCORING_VERSION_V1\x10\x01\x12\x16\n\x12SCORING_VERSION_V2\x10\x02*\x9d\x01\n\rVersionSource\x12\x1e\n\x1aVERSION_SOURCE_UNSPECIFIED\x10\x00\x12\x1a\n\x16VERSION_SOURCE_REQUEST\x10\x01\x12\x1a\n\x16VERSION_SOURCE_NETWORK\x10\x02\x12\x18\n\x14VERSION_SOURCE_SAVED\x10\x03\x12\x1a\n\x16VERSION_SOURCE_DEFAULT\x10\x04\x42\x43ZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'truthscore.v1.round_pb2', globals())
@@ -21,14 +21,18 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   DESCRIPTOR._serialized_options = b'ZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1'
-  _SCORINGVERSION._serialized_start=337
-  _SCORINGVERSION._serialized_end=434
-  _VERSIONSOURCE._serialized_start=437
-  _VERSIONSOURCE._serialized_end=594
+  _SCORINGVERSION._serialized_start=444
+  _SCORINGVERSION._serialized_end=541
+  _VERSIONSOURCE._serialized_start=544
+  _VERSIONSOURCE._serialized_end=701
   _ROUNDVERSION._serialized_start=44
   _ROUNDVERSION._serialized_end=170
   _RESOLVEROUNDREQUEST._serialized_start=172
   _RESOLVEROUNDREQUEST._serialized_end=267
   _RESOLVEROUNDRESPONSE._serialized_start=269
   _RESOLVEROUNDRESPONSE._serialized_end=335
+  _FORGETROUNDREQUEST._serialized_start=337
+  _FORGETROUNDREQUEST._serialized_end=375
+  _FORGETROUNDRESPONSE._serialized_start=377
+  _FORGETROUNDRESPONSE._serialized_end=442
 # @@protoc_insertion_point(module_scope)

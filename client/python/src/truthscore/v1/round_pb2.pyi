@@ -13,6 +13,18 @@ VERSION_SOURCE_REQUEST: VersionSource
 VERSION_SOURCE_SAVED: VersionSource
 VERSION_SOURCE_UNSPECIFIED: VersionSource
 
+class ForgetRoundRequest(_message.Message):
+    __slots__ = ["round_id"]
+    ROUND_ID_FIELD_NUMBER: _ClassVar[int]
+    round_id: str
+    def __init__(self, round_id: _Optional[str] = ...) -> None: ...
+
+class ForgetRoundResponse(_message.Message):
+    __slots__ = ["round"]
+    ROUND_FIELD_NUMBER: _ClassVar[int]
+    round: RoundVersion
+    def __init__(self, round: _Optional[_Union[RoundVersion, _Mapping]] = ...) -> None: ...
+
 class ResolveRoundRequest(_message.Message):
     __slots__ = ["round_id", "scoring_version"]
     ROUND_ID_FIELD_NUMBER: _ClassVar[int]
