@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/format/vcf"
@@ -121,4 +122,21 @@ func (n Notes) addQueryTraps(contigs []*vcf.Contig, compared map[string]*truthCo
 			n.Flag(Departure, QueryInput, "long_run_without_calls", k > 0 && c.Records[k].Line-c.Records[k-1].Line > overflowingRun)
 		}
 	}
+}
+
+// mendedByIndexing are the departures that are gone once a callset is bgzipped and
+// indexed, as validators have it.
+var mendedByIndexing = []string{"byte_order_mark", "blank_line"}
+
+// HappyWouldDiffer returns the sorted reasons for which real hap.py would fail on or
+// misread the query, even bgzipped and indexed. If there are none, it decides as we do.
+func (n Notes) HappyWouldDiffer() []string {
+	var reasons []string
+	for note := range n {
+		if note.Kind == Departure && note.Input == QueryInput && !slices.Contains(mendedByIndexing, note.Reason) {
+			reasons = append(reasons, note.Reason)
+		}
+	}
+	slices.Sort(reasons)
+	return reasons
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/variant/compare"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
+	"github.com/truthscore/truthscore/internal/variant/load"
 )
 
 var readBackJob = worker.Define("read hap.py's output", worker.GC{}, readBack)
@@ -64,7 +65,7 @@ func readBack(job worker.Job[readBackRequest, worker.None]) (reply, error) {
 
 // readOutput blames hap.py, and not the caller's files, for what cannot be read.
 func readOutput[T any](f input.File, reason fault.Reason, read func(*text.File) (T, error)) (content T, err error) {
-	t, err := openText(f)
+	t, err := load.Text(f)
 	if err == nil {
 		content, err = read(t)
 	}

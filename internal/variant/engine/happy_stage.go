@@ -14,6 +14,7 @@ import (
 	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/variant/load"
 )
 
 var (
@@ -71,7 +72,7 @@ func stageRound(files []input.File, setup Setup) (confident bool, err error) {
 func everyLine(int) bool { return true }
 
 func repack(f input.File, sample string, keep func(line int) bool, out, index io.Writer) error {
-	t, err := openText(f)
+	t, err := load.Text(f)
 	if err != nil {
 		return err
 	}
@@ -91,7 +92,7 @@ func writeBED(out io.Writer, intervals map[string][]bed.Interval) error {
 
 // stageReference takes the reference, and the FASTA and index to write.
 func stageReference(job worker.Job[worker.None, worker.None]) (worker.None, error) {
-	t, err := openText(job.Files[0])
+	t, err := load.Text(job.Files[0])
 	if err != nil {
 		return worker.None{}, err
 	}
