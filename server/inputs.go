@@ -51,7 +51,7 @@ func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.
 	if len(in.releases) >= MaxFiles {
 		return nil, errTooManyFiles()
 	}
-	if max(len(file.GetName()), len(file.GetPath()), len(file.GetUnreadable())) > maxNameBytes {
+	if max(len(file.GetName()), len(file.GetPath()), len(file.GetUnreadable()), len(file.GetTooLarge())) > maxNameBytes {
 		return nil, fault.New(fault.InvalidRequest, "%s: its name or path is longer than %d bytes", role, maxNameBytes)
 	}
 	name := cmp.Or(file.GetName(), role)
@@ -72,6 +72,8 @@ func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.
 		return in.hold(cmp.Or(file.GetName(), filepath.Base(source.Path)), pathID(handle), handle), nil
 	case *pb.File_Unreadable:
 		return nil, fault.New(fault.FileNotFound, "%s %s: %s", role, file.GetName(), source.Unreadable)
+	case *pb.File_TooLarge:
+		return nil, fault.New(fault.LimitExceeded, "%s %s: %s", role, file.GetName(), source.TooLarge)
 	default:
 		return nil, fault.New(fault.InvalidRequest, "%s is missing: give its content, sha256 or path", role)
 	}

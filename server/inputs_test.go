@@ -156,6 +156,7 @@ func TestUnusableFiles(t *testing.T) {
 		byDigest(digest.OfBytes(nil)): fault.FileNotStored,
 		byPath(strings.Repeat("x", maxNameBytes+1)):            fault.InvalidRequest,
 		{Source: &pb.File_Unreadable{Unreadable: "it's gone"}}: fault.FileNotFound,
+		{Source: &pb.File_TooLarge{TooLarge: "over 1 MiB"}}:    fault.LimitExceeded,
 	} {
 		_, err := in.open(t.Context(), "truth", file)
 		wantReason(t, err, want)

@@ -57,7 +57,7 @@ type failureFrame struct {
 }
 
 func describe(err error) failureFrame {
-	known, ok := errors.AsType[*fault.Error](err)
+	known, ok := fault.From(err)
 	if !ok {
 		return failureFrame{Cause: err.Error()}
 	}

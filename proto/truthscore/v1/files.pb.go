@@ -35,6 +35,7 @@ type File struct {
 	//	*File_Sha256
 	//	*File_Path
 	//	*File_Unreadable
+	//	*File_TooLarge
 	Source        isFile_Source `protobuf_oneof:"source"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -120,6 +121,15 @@ func (x *File) GetUnreadable() string {
 	return ""
 }
 
+func (x *File) GetTooLarge() string {
+	if x != nil {
+		if x, ok := x.Source.(*File_TooLarge); ok {
+			return x.TooLarge
+		}
+	}
+	return ""
+}
+
 type isFile_Source interface {
 	isFile_Source()
 }
@@ -146,6 +156,12 @@ type File_Unreadable struct {
 	Unreadable string `protobuf:"bytes,5,opt,name=unreadable,proto3,oneof"`
 }
 
+type File_TooLarge struct {
+	// The server's message when it refused the upload as too large. It is reported
+	// as LIMIT_EXCEEDED, so that a batch still has one result for each query.
+	TooLarge string `protobuf:"bytes,6,opt,name=too_large,json=tooLarge,proto3,oneof"`
+}
+
 func (*File_Content) isFile_Source() {}
 
 func (*File_Sha256) isFile_Source() {}
@@ -153,6 +169,8 @@ func (*File_Sha256) isFile_Source() {}
 func (*File_Path) isFile_Source() {}
 
 func (*File_Unreadable) isFile_Source() {}
+
+func (*File_TooLarge) isFile_Source() {}
 
 // UploadRequest is one piece of a file.
 type UploadRequest struct {
@@ -371,7 +389,7 @@ var File_truthscore_v1_files_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_files_proto_rawDesc = "" +
 	"\n" +
-	"\x19truthscore/v1/files.proto\x12\rtruthscore.v1\"\x92\x01\n" +
+	"\x19truthscore/v1/files.proto\x12\rtruthscore.v1\"\xb1\x01\n" +
 	"\x04File\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\acontent\x18\x02 \x01(\fH\x00R\acontent\x12\x18\n" +
@@ -379,7 +397,8 @@ const file_truthscore_v1_files_proto_rawDesc = "" +
 	"\x04path\x18\x04 \x01(\tH\x00R\x04path\x12 \n" +
 	"\n" +
 	"unreadable\x18\x05 \x01(\tH\x00R\n" +
-	"unreadableB\b\n" +
+	"unreadable\x12\x1d\n" +
+	"\ttoo_large\x18\x06 \x01(\tH\x00R\btooLargeB\b\n" +
 	"\x06source\"#\n" +
 	"\rUploadRequest\x12\x12\n" +
 	"\x04data\x18\x01 \x01(\fR\x04data\"<\n" +
@@ -431,6 +450,7 @@ func file_truthscore_v1_files_proto_init() {
 		(*File_Sha256)(nil),
 		(*File_Path)(nil),
 		(*File_Unreadable)(nil),
+		(*File_TooLarge)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

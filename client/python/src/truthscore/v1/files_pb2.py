@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19truthscore/v1/files.proto\x12\rtruthscore.v1\"i\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x03 \x01(\tH\x00\x12\x0e\n\x04path\x18\x04 \x01(\tH\x00\x12\x14\n\nunreadable\x18\x05 \x01(\tH\x00\x42\x08\n\x06source\"\x1d\n\rUploadRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\".\n\x0eUploadResponse\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x03\";\n\x17\x46indMissingFilesRequest\x12\x0e\n\x06sha256\x18\x01 \x03(\t\x12\x10\n\x08sketches\x18\x02 \x03(\t\"<\n\x18\x46indMissingFilesResponse\x12\x0e\n\x06sha256\x18\x01 \x03(\t\x12\x10\n\x08sketches\x18\x02 \x03(\tBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19truthscore/v1/files.proto\x12\rtruthscore.v1\"~\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\x07\x63ontent\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06sha256\x18\x03 \x01(\tH\x00\x12\x0e\n\x04path\x18\x04 \x01(\tH\x00\x12\x14\n\nunreadable\x18\x05 \x01(\tH\x00\x12\x13\n\ttoo_large\x18\x06 \x01(\tH\x00\x42\x08\n\x06source\"\x1d\n\rUploadRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\".\n\x0eUploadResponse\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x03\";\n\x17\x46indMissingFilesRequest\x12\x0e\n\x06sha256\x18\x01 \x03(\t\x12\x10\n\x08sketches\x18\x02 \x03(\t\"<\n\x18\x46indMissingFilesResponse\x12\x0e\n\x06sha256\x18\x01 \x03(\t\x12\x10\n\x08sketches\x18\x02 \x03(\tBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'truthscore.v1.files_pb2', globals())
@@ -22,13 +22,13 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._options = None
   DESCRIPTOR._serialized_options = b'ZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1'
   _FILE._serialized_start=44
-  _FILE._serialized_end=149
-  _UPLOADREQUEST._serialized_start=151
-  _UPLOADREQUEST._serialized_end=180
-  _UPLOADRESPONSE._serialized_start=182
-  _UPLOADRESPONSE._serialized_end=228
-  _FINDMISSINGFILESREQUEST._serialized_start=230
-  _FINDMISSINGFILESREQUEST._serialized_end=289
-  _FINDMISSINGFILESRESPONSE._serialized_start=291
-  _FINDMISSINGFILESRESPONSE._serialized_end=351
+  _FILE._serialized_end=170
+  _UPLOADREQUEST._serialized_start=172
+  _UPLOADREQUEST._serialized_end=201
+  _UPLOADRESPONSE._serialized_start=203
+  _UPLOADRESPONSE._serialized_end=249
+  _FINDMISSINGFILESREQUEST._serialized_start=251
+  _FINDMISSINGFILESREQUEST._serialized_end=310
+  _FINDMISSINGFILESRESPONSE._serialized_start=312
+  _FINDMISSINGFILESRESPONSE._serialized_end=372
 # @@protoc_insertion_point(module_scope)

@@ -6,18 +6,20 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Optional as _Op
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class File(_message.Message):
-    __slots__ = ["content", "name", "path", "sha256", "unreadable"]
+    __slots__ = ["content", "name", "path", "sha256", "too_large", "unreadable"]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     SHA256_FIELD_NUMBER: _ClassVar[int]
+    TOO_LARGE_FIELD_NUMBER: _ClassVar[int]
     UNREADABLE_FIELD_NUMBER: _ClassVar[int]
     content: bytes
     name: str
     path: str
     sha256: str
+    too_large: str
     unreadable: str
-    def __init__(self, name: _Optional[str] = ..., content: _Optional[bytes] = ..., sha256: _Optional[str] = ..., path: _Optional[str] = ..., unreadable: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., content: _Optional[bytes] = ..., sha256: _Optional[str] = ..., path: _Optional[str] = ..., unreadable: _Optional[str] = ..., too_large: _Optional[str] = ...) -> None: ...
 
 class FindMissingFilesRequest(_message.Message):
     __slots__ = ["sha256", "sketches"]
