@@ -17,10 +17,8 @@ const (
 	minBarsWidth = 640
 )
 
-// barColor returns Okabe and Ito's colours, which most kinds of colour vision tell apart.
-func barColor(i int) color.RGBA {
-	return chart.RGB([]uint32{0x0072b2, 0x56b4e9, 0x009e73, 0xe69f00, 0xd55e00, 0x555555, 0xcc79a7, 0xe6d72a}[i])
-}
+// barColor orders the series' colours so that neighbours differ in lightness too.
+func barColor(i int) color.RGBA { return chart.SeriesColor([]int{0, 5, 2, 3, 1, 6, 4, 7}[i]) }
 
 // scoresFigure draws a group of bars for each annotator, in rows if there are many.
 func (r *Result) scoresFigure() *chart.Page {
@@ -41,7 +39,7 @@ func (r *Result) scoresFigure() *chart.Page {
 	axis := barAxis{top: legend(page) + 50, floor: max(-0.6, math.Floor(lowest*5)/5), pitch: (width - barsLeft - margin) / float64(inRow)}
 	for row := range slices.Chunk(r.Annotators, inRow) {
 		axis.draw(page, row)
-		axis.top = axis.y(axis.floor) + 84
+		axis.top = axis.y(axis.floor) + 100
 	}
 
 	text := r.atRank("Scores") + " over " + r.Scope() + ". Macro averages count unclassified and other as classes. " +
@@ -85,7 +83,7 @@ func (b barAxis) draw(page *chart.Page, row []*Annotator) {
 	width := b.pitch * float64(len(row))
 	for fifth := int(math.Round(b.floor * 5)); fifth <= 5; fifth++ {
 		score := float64(fifth) / 5
-		page.Box(barsLeft, b.y(score)-0.5, width, 1, rule)
+		page.Box(barsLeft, b.y(score)-0.5, width, 1, chart.Rule)
 		page.Text(barsLeft-8, b.y(score), decimals(score, 1), font(12, chart.End))
 	}
 	page.Text(margin+6, b.y((1+b.floor)/2), "Score", turned(axisTitle(), 90))
@@ -100,12 +98,14 @@ func (b barAxis) draw(page *chart.Page, row []*Annotator) {
 			top, bottom := b.y(max(score, 0)), b.y(max(min(score, 0), b.floor))
 			page.Box(x+1, top, bar-2, bottom-top, barColor(j))
 			if score < b.floor {
-				page.Line(chart.Point{X: x, Y: bottom - 10}, chart.Point{X: x + bar, Y: bottom - 18}, 3, white)
+				page.Line(chart.Point{X: x, Y: bottom - 10}, chart.Point{X: x + bar, Y: bottom - 18}, 3, chart.White)
 			}
 			page.Text(x+bar/2, top-4, decimals(score, 3), turned(font(11, chart.Start), 90))
 		}
 		name := font(14, chart.Middle)
-		page.Text(middle, b.y(b.floor)+18, name.Fit(a.Scores.GetAnnotator(), b.pitch-10), name)
+		for line, text := range name.Wrap(name.Fit(a.Scores.GetAnnotator(), 1.8*b.pitch), b.pitch-10) {
+			page.Text(middle, b.y(b.floor)+18+16*float64(line), text, name)
+		}
 	}
-	page.Box(barsLeft, b.y(0)-0.5, width, 1, ink)
+	page.Box(barsLeft, b.y(0)-0.5, width, 1, chart.Ink)
 }

@@ -13,7 +13,6 @@ import (
 
 const (
 	maxAxisLabels   = 40
-	maxLabelWidth   = 250
 	minHeatmapWidth = 640
 	colorBarRoom    = 130
 	shades          = 64
@@ -32,28 +31,32 @@ func (g grid) bottom() float64 { return g.top + g.cell*float64(len(g.calls)) }
 func (r *Result) heatmap(a *Annotator) *chart.Page {
 	taxa, calls := a.trueTaxa(), a.totals()
 	g := grid{top: plotTop}
-	for _, t := range taxa[:min(len(taxa), maxAxisLabels)] {
+	// Both axes have the same taxa, so that right calls form a diagonal. The calls
+	// that are no true taxon, 0 and other, come last.
+	others := calls[len(taxa):]
+	for _, t := range taxa[:min(len(taxa), maxAxisLabels-len(others))] {
 		g.truths = append(g.truths, t.label)
 	}
-	// In the truths' order, right calls form a diagonal, and 0 and other come last.
-	for _, i := range slices.Sorted(slices.Values(largest(calls, maxAxisLabels, func(t total) uint64 { return t.called }))) {
-		g.calls = append(g.calls, calls[i].label)
+	g.calls = slices.Clone(g.truths)
+	for _, t := range others {
+		g.calls = append(g.calls, t.label)
 	}
 	g.cell = min(88, max(17, math.Floor(520/float64(max(len(g.truths), len(g.calls))))))
 
 	style := font(min(14, g.cell*0.7), chart.End)
-	down, downWidth := r.axisTexts(g.calls, style)
-	across, acrossWidth := r.axisTexts(g.truths, style)
-	acrossStyle, reachLeft, reachDown := slant(style, acrossWidth, g.cell)
+	names, downWidth := r.axisNames(g.calls, style)
+	_, acrossWidth := r.axisNames(g.truths, style)
+	anchor, angle, reachLeft, reachDown := slant(style.Size, acrossWidth, g.cell)
 	g.left = math.Ceil(margin + max(28+downWidth+8, reachLeft-g.cell/2))
 	g.left += math.Floor(max(0, minHeatmapWidth-g.right()-colorBarRoom) / 2)
 	page := newFigure(max(minHeatmapWidth, g.right()+colorBarRoom), r.atRank("Confusion matrix of "+a.Scores.GetAnnotator()))
 
-	for i, text := range down {
-		page.Text(g.left-8, g.top+g.cell*(float64(i)+0.5), text, style)
+	for i, name := range names {
+		name.write(page, g.left-8, g.top+g.cell*(float64(i)+0.5))
 	}
-	for i, text := range across {
-		page.Text(g.left+g.cell*(float64(i)+0.5), g.bottom()+12, text, acrossStyle)
+	for i, name := range names[:len(g.truths)] {
+		name.style.Anchor, name.style.Angle = anchor, angle
+		name.write(page, g.left+g.cell*(float64(i)+0.5), g.bottom()+12)
 	}
 	page.Text(g.left-downWidth-28, (g.top+g.bottom())/2, "Call", turned(axisTitle(), 90))
 	below := g.bottom() + reachDown + 36
@@ -63,9 +66,8 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 	s := a.Scores
 	reads := s.GetNReads()
 	notes := "Colour is log10(reads + 1), and right calls are outlined. “other” is any call that is not a true taxon."
-	if len(g.truths) < len(taxa) || len(g.calls) < len(calls) {
-		notes += fmt.Sprintf(" Shown are the %d largest of %s and the %d largest of %s; the scores cover all.",
-			len(g.truths), prose.Counted(len(taxa), "true taxon", "true taxa"), len(g.calls), prose.Counted(len(calls), "call", "calls"))
+	if len(g.truths) < len(taxa) {
+		notes += fmt.Sprintf(" Shown are the %d largest of %s true taxa; the scores cover all.", len(g.truths), prose.Grouped(len(taxa)))
 	}
 	caption(page, max(below, barEnd)+32,
 		fmt.Sprintf("%s: %s, from F1 = 2PR / (P + R) = TP / N = %s / %s.",
@@ -80,23 +82,23 @@ func (r *Result) heatmap(a *Annotator) *chart.Page {
 
 // slant turns the labels below a grid as far as they need to stand clear of each
 // other, and returns how far the widest then reaches.
-func slant(style chart.Style, widest, cell float64) (_ chart.Style, left, down float64) {
+func slant(fontSize, widest, cell float64) (anchor chart.Anchor, angle, left, down float64) {
 	switch {
 	case widest <= cell-6:
-		return font(style.Size, chart.Middle), 0, 0
-	case cell >= 2*style.Size:
-		return turned(style, 45), widest / math.Sqrt2, widest / math.Sqrt2
+		return chart.Middle, 0, 0, 0
+	case cell >= 2*fontSize:
+		return chart.End, 45, widest / math.Sqrt2, widest / math.Sqrt2
 	default:
-		return turned(style, 90), 0, widest
+		return chart.End, 90, 0, widest
 	}
 }
 
-func (r *Result) axisTexts(labels []string, style chart.Style) (texts []string, widest float64) {
+func (r *Result) axisNames(labels []string, style chart.Style) (names []taxonName, widest float64) {
 	for _, label := range labels {
-		text := style.Fit(r.taxonText(label), maxLabelWidth)
-		texts, widest = append(texts, text), max(widest, style.Width(text))
+		name := r.taxonName(label, style)
+		names, widest = append(names, name), max(widest, name.width())
 	}
-	return texts, widest
+	return names, widest
 }
 
 // fill draws the cells, and returns the reads of the darkest.
@@ -115,20 +117,21 @@ func (g grid) fill(page *chart.Page, a *Annotator) (most float64) {
 		}
 	}
 	for i := range g.truths {
-		page.Box(g.left+g.cell*float64(i), g.top, 0.5, g.bottom()-g.top, rule)
+		page.Box(g.left+g.cell*float64(i), g.top, 0.5, g.bottom()-g.top, chart.Rule)
 	}
 	for i := range g.calls {
-		page.Box(g.left, g.top+g.cell*float64(i), g.right()-g.left, 0.5, rule)
+		page.Box(g.left, g.top+g.cell*float64(i), g.right()-g.left, 0.5, chart.Rule)
 	}
-	page.Frame(g.left-1, g.top-1, g.right()-g.left+2, g.bottom()-g.top+2, 1, muted)
+	page.Frame(g.left-1, g.top-1, g.right()-g.left+2, g.bottom()-g.top+2, 1, chart.Muted)
 
 	style := font(min(15, g.cell/3), chart.Middle)
 	numbered := style.Size >= 9 && style.Width(prose.Grouped(most)) <= g.cell-6
 	for _, c := range cells {
 		depth := shade(c.reads, most)
 		page.Box(c.x, c.y, g.cell, g.cell, blue(depth))
-		if style.Color = ink; depth > 0.6 {
-			style.Color = white
+		style.Color = chart.Ink
+		if depth > 0.6 {
+			style.Color = chart.White
 		}
 		if numbered {
 			page.Text(c.x+g.cell/2, c.y+g.cell/2, prose.Grouped(c.reads), style)
@@ -163,7 +166,7 @@ func colorBar(page *chart.Page, g grid, most float64) float64 {
 		// Each step reaches to the end, so that none leaves a seam.
 		page.Box(x, top, width, height*float64(steps-i)/steps, blue(float64(i)/shades))
 	}
-	page.Frame(x, top, width, height, 0.5, muted)
+	page.Frame(x, top, width, height, 0.5, chart.Muted)
 
 	ticks := []float64{most, 0}
 	for reads := 1.0; reads < most; reads *= 10 {
@@ -174,7 +177,7 @@ func colorBar(page *chart.Page, g grid, most float64) float64 {
 		y := top + height*(1-shade(reads, most))
 		if !slices.ContainsFunc(taken, func(other float64) bool { return math.Abs(other-y) < 14 }) {
 			taken = append(taken, y)
-			page.Box(x+width, y-0.5, 4, 1, muted)
+			page.Box(x+width, y-0.5, 4, 1, chart.Muted)
 			page.Text(x+width+8, y, prose.Grouped(reads), font(12, chart.Start))
 		}
 	}

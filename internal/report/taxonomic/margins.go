@@ -45,18 +45,3 @@ func (a *Annotator) trueTaxa() []total {
 	}
 	return totals
 }
-
-// largest returns the places of the n totals of greatest size, from the greatest
-// down, and the earlier of equals first.
-func largest(totals []total, n int, size func(total) uint64) (places []int) {
-	for i, t := range totals {
-		at := len(places)
-		for at > 0 && size(totals[places[at-1]]) < size(t) {
-			at--
-		}
-		if at < n {
-			places = slices.Insert(places[:min(len(places), n-1)], at, i)
-		}
-	}
-	return places
-}

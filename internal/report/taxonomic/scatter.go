@@ -1,170 +1,116 @@
 package taxonomic
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
 	"slices"
+
+	"gonum.org/v1/plot"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
 	"github.com/truthscore/truthscore/internal/report/prose"
 )
 
 const (
-	scatterSide  = 500
+	scatterSide  = 580
 	maxNamedDots = 12
-	// Past this ratio of the largest abundance to the median, most dots of a linear
-	// plot would crowd its corner.
+	// minOutlierGap is how far from the diagonal a dot must be drawn to be named.
+	minOutlierGap = 12
+	// Past logRatio between the largest abundance and the median, most dots of a
+	// linear plot would crowd its corner.
 	logRatio = 30
 )
 
-// scale places counts along both axes of a square plot.
-type scale struct {
-	ticks           []float64
-	lowest, highest float64
-	logarithmic     bool
-	left            float64
+// logPlusOne is a logarithmic scale that has a place for 0.
+type logPlusOne struct{}
+
+func (logPlusOne) Normalize(lowest, highest, reads float64) float64 {
+	return (math.Log1p(reads) - math.Log1p(lowest)) / (math.Log1p(highest) - math.Log1p(lowest))
 }
 
-// newScale takes the true taxa from the most reads to the fewest.
-func newScale(taxa []total) scale {
-	s := scale{lowest: math.Inf(1), highest: 1}
+// abundancePlot returns equal axes for the true taxa, which it takes from the most
+// reads to the fewest.
+func abundancePlot(taxa []total) (p *plot.Plot, logarithmic bool) {
+	lowest, highest := math.Inf(1), 1.0
 	for _, t := range taxa {
-		s.lowest, s.highest = min(s.lowest, float64(min(t.truth, t.called))), max(s.highest, float64(max(t.truth, t.called)))
+		lowest, highest = min(lowest, float64(min(t.truth, t.called))), max(highest, float64(max(t.truth, t.called)))
 	}
-	if s.logarithmic = len(taxa) > 0 && s.highest > logRatio*float64(taxa[len(taxa)/2].truth); s.logarithmic {
-		for reads := 0.0; reads <= s.highest; reads = max(10, 10*reads) {
-			if reads <= s.lowest {
-				s.ticks = nil // the axes start at the last round count below every dot
+	logarithmic = len(taxa) > 0 && highest > logRatio*float64(taxa[len(taxa)/2].truth)
+	values, scale := chart.Ticks(highest, 5), plot.Normalizer(plot.LinearScale{})
+	if logarithmic {
+		values, scale = nil, logPlusOne{}
+		for reads := 0.0; reads <= highest; reads = max(10, 10*reads) {
+			if reads <= lowest {
+				values = nil // The axes start at the last round count below every dot.
 			}
-			s.ticks = append(s.ticks, reads)
-		}
-	} else {
-		s.ticks = chart.Ticks(s.highest, 5)
-	}
-	last := s.ticks[len(s.ticks)-1]
-	s.lowest, s.highest = s.ticks[0], max(s.highest, last)
-	s.left = math.Ceil(margin + 38 + font(12, chart.End).Width(prose.Grouped(last)))
-	return s
-}
-
-func (s scale) at(called, truth float64) chart.Point {
-	const inset = 14 // keeps dots off the frame
-	along := func(reads float64) float64 {
-		share := reads / s.highest
-		if s.logarithmic {
-			share = (math.Log1p(reads) - math.Log1p(s.lowest)) / (math.Log1p(s.highest) - math.Log1p(s.lowest))
-		}
-		return inset + share*(scatterSide-2*inset)
-	}
-	return chart.Point{X: s.left + along(called), Y: plotTop + scatterSide - along(truth)}
-}
-
-// drawAxes leaves out a number below the plot where it would touch the one before.
-func (s scale) drawAxes(page *chart.Page) {
-	const bottom = plotTop + scatterSide
-	across, free := font(12, chart.Middle), 0.0
-	for _, reads := range s.ticks {
-		p, text := s.at(reads, reads), prose.Grouped(reads)
-		page.Box(p.X-0.5, plotTop, 1, scatterSide, rule)
-		page.Box(s.left, p.Y-0.5, scatterSide, 1, rule)
-		page.Text(s.left-8, p.Y, text, font(12, chart.End))
-		if half := across.Width(text) / 2; p.X-half > free {
-			page.Text(p.X, bottom+14, text, across)
-			free = p.X + half + 6
+			values = append(values, reads)
 		}
 	}
-	page.Line(chart.Point{X: s.left, Y: bottom}, chart.Point{X: s.left + scatterSide, Y: plotTop}, 1, chart.RGB(0xd55e00))
-	page.Frame(s.left, plotTop, scatterSide, scatterSide, 1, muted)
-	page.Text(s.left+scatterSide/2, bottom+40, "Predicted reads, p", axisTitle())
-	page.Text(margin+6, plotTop+scatterSide/2, "True reads, n", turned(axisTitle(), 90))
+	var ticks plot.ConstantTicks
+	for _, reads := range values {
+		ticks = append(ticks, plot.Tick{Value: reads, Label: prose.Grouped(reads)})
+	}
+	p = chart.NewPlot("Predicted reads, p", "True reads, n")
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Min, axis.Max, axis.Scale, axis.Tick.Marker = values[0], max(highest, values[len(values)-1]), scale, ticks
+	}
+	return p, logarithmic
 }
 
 // scatter draws each true taxon's reads against the reads called as it.
 func (r *Result) scatter(a *Annotator) *chart.Page {
 	taxa := a.trueTaxa()
-	s := newScale(taxa)
-	page := newFigure(s.left+scatterSide+2*margin, r.atRank("Abundances called by "+a.Scores.GetAnnotator()))
-	s.drawAxes(page)
+	axes, logarithmic := abundancePlot(taxa)
+	page := newFigure(scatterSide+3*margin, r.atRank("Abundances called by "+a.Scores.GetAnnotator()))
+	at := page.Plot(margin, plotTop, scatterSide+margin/2, scatterSide-margin/2, axes)
+	low, high := at(axes.X.Min, axes.Y.Min), at(axes.X.Max, axes.Y.Max)
+	page.Line(low, high, 1, chart.SeriesColor(1))
+	labels := labeller{page: page, frame: image.Rect(int(low.X), int(high.Y)-8, int(page.Width)-4, int(low.Y)+6)}
+	for share := 0.0; share < 1; share += 4.0 / scatterSide {
+		labels.marks = append(labels.marks, square(chart.Point{X: low.X + share*(high.X-low.X), Y: low.Y + share*(high.Y-low.Y)}, 1))
+	}
 
-	radius, opacity := 5.0, uint8(0xe0)
+	radius, fill := 5.0, color.NRGBA(chart.SeriesColor(0))
+	fill.A = 0xe0
 	if len(taxa) > maxAxisLabels {
-		radius, opacity = 3, 0x90
+		radius, fill.A = 3, 0x90
 	}
-	namer := dotNamer{page: page, frame: square(chart.Point{X: s.left + scatterSide/2, Y: plotTop + scatterSide/2}, scatterSide/2-3)}
-	for along := 0.0; along < scatterSide; along += 4 {
-		namer.marks = append(namer.marks, square(chart.Point{X: s.left + along, Y: plotTop + scatterSide - along}, 1))
+	type outlier struct {
+		label string
+		dot   chart.Point
+		gap   float64
 	}
+	var outliers []outlier
 	drawn := map[image.Rectangle]int{}
 	for _, t := range taxa {
-		p := s.at(float64(t.called), float64(t.truth))
+		dot := at(float64(t.called), float64(t.truth))
 		// More dots on one spot would not show, and only swell the page.
-		if spot := square(p, radius); drawn[spot] < 4 {
+		if spot := square(dot, radius); drawn[spot] < 4 {
 			drawn[spot]++
-			page.Dot(p, radius, color.NRGBA{0x00, 0x72, 0xb2, opacity})
-			namer.marks = append(namer.marks, spot)
+			page.Dot(dot, radius, fill)
+			labels.marks = append(labels.marks, spot)
+		}
+		if gap := math.Abs(dot.X-at(float64(t.truth), float64(t.truth)).X) / math.Sqrt2; gap >= minOutlierGap {
+			outliers = append(outliers, outlier{t.label, dot, gap})
 		}
 	}
-	// The largest errors weigh most in R², so they are named first.
-	for _, i := range largest(taxa, maxNamedDots, func(t total) uint64 { return max(t.truth, t.called) - min(t.truth, t.called) }) {
-		namer.name(s.at(float64(taxa[i].called), float64(taxa[i].truth)), radius, r.taxonText(taxa[i].label))
+	slices.SortStableFunc(outliers, func(x, y outlier) int { return cmp.Compare(y.gap, x.gap) })
+	for _, o := range outliers[:min(len(outliers), maxNamedDots)] {
+		labels.label(o.dot, radius, r.taxonName(o.label, font(11, chart.Start)))
 	}
 
 	notes := "Each dot is a true taxon t (" + prose.Grouped(len(taxa)) + " in all): n is its reads, and p all reads predicted to be t, rightly or not. The line is y = x."
-	if s.logarithmic {
+	if logarithmic {
 		notes += " Both axes are log10(reads + 1)."
 	}
-	if len(taxa) > maxNamedDots {
-		notes += " The largest errors are named where there is room."
+	if len(outliers) > 0 {
+		notes += " The taxa furthest from the line are named where there is room."
 	}
 	if r.Summary.GetEqualAbundances() {
 		notes += " All n are equal, so R² is 0 by convention."
 	}
-	caption(page, plotTop+scatterSide+72, r.atRank("Scores")+": "+stated("R² (current)", a.Scores.GetR2())+", from R² = 1 − Σ(p − n)² / Σ(n − mean n)².", notes)
+	caption(page, plotTop+scatterSide+16, r.atRank("Scores")+": "+stated("R² (current)", a.Scores.GetR2())+", from R² = 1 − Σ(p − n)² / Σ(n − mean n)².", notes)
 	return page
-}
-
-func square(middle chart.Point, half float64) image.Rectangle {
-	return image.Rect(int(middle.X-half), int(middle.Y-half), int(middle.X+half), int(middle.Y+half))
-}
-
-// dotNamer writes names where they cover neither a dot nor the diagonal, and cross no
-// other name or its line.
-type dotNamer struct {
-	page           *chart.Page
-	frame          image.Rectangle
-	marks, written []image.Rectangle
-}
-
-// name tries places ever further from the dot, and gives up if none is free.
-func (n *dotNamer) name(dot chart.Point, radius float64, text string) {
-	style := font(11, chart.Start)
-	text = style.Fit(text, 200)
-	width := style.Width(text)
-	for _, distance := range []float64{radius + 4, 18, 30, 44, 60} {
-		for _, way := range []chart.Point{{X: -1}, {X: 1}, {X: -0.8, Y: -0.6}, {X: 0.8, Y: 0.6}, {X: 0.4, Y: 0.9}, {X: -0.4, Y: -0.9}, {X: 0.4, Y: -0.9}} {
-			along := func(d float64) chart.Point { return chart.Point{X: dot.X + way.X*d, Y: dot.Y + way.Y*d} }
-			end := along(distance)
-			left := end.X + 2
-			if way.X < 0 {
-				left = end.X - 2 - width
-			}
-			areas := []image.Rectangle{image.Rect(int(left), int(end.Y-7), int(left+width), int(end.Y+7))}
-			for d := radius; d < distance; d += 3 {
-				areas = append(areas, square(along(d), 1))
-			}
-			if n.isFree(areas) {
-				n.page.Line(along(radius), end, 0.5, muted)
-				n.page.Text(left, end.Y, text, style)
-				n.written = append(n.written, areas...)
-				return
-			}
-		}
-	}
-}
-
-// isFree takes the area of a name, and then those along its line.
-func (n *dotNamer) isFree(areas []image.Rectangle) bool {
-	crosses := func(area image.Rectangle) bool { return slices.ContainsFunc(n.written, area.Overlaps) }
-	return areas[0].In(n.frame) && !slices.ContainsFunc(areas, crosses) && !slices.ContainsFunc(n.marks, areas[0].Overlaps)
 }

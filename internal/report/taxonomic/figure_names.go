@@ -1,0 +1,45 @@
+package taxonomic
+
+import (
+	"regexp"
+
+	"github.com/truthscore/truthscore/internal/report/chart"
+	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
+)
+
+// maxNameWidth holds all but freak names: NCBI's longest species have about 90 letters.
+const maxNameWidth = 600
+
+// latinName matches the words of a name that are set in italics: a genus and an
+// epithet, but no "sp.", strain or number. After "Candidatus", the rest is upright.
+var latinName = regexp.MustCompile(`^(Candidatus|\[?[A-Z][a-z]+\]?(?: [a-z-]{2,})?)(?: |$)`)
+
+// taxonName is a taxon's name and label, with the style to write them in.
+type taxonName struct {
+	text  string
+	style chart.Style
+}
+
+func (n taxonName) width() float64 { return n.style.Width(n.text) }
+
+func (n taxonName) write(page *chart.Page, x, y float64) { page.Text(x, y, n.text, n.style) }
+
+// taxonName spells a label, after its name if it has one.
+func (r *Result) taxonName(label string, style chart.Style) taxonName {
+	name := r.names[label]
+	if label == taxon.Unclassified {
+		name = "unclassified"
+	}
+	if name == "" {
+		return taxonName{style.Fit(label, maxNameWidth), style}
+	}
+	if latin := latinName.FindStringSubmatch(name); latin != nil && r.isItalic(label) {
+		style.Italics = len(latin[1])
+	}
+	return taxonName{style.Fit(name, maxNameWidth) + " (" + label + ")", style}
+}
+
+// isItalic reports whether a taxon is a genus or lies below one.
+func (r *Result) isItalic(string) bool {
+	return r.Summary.GetRank() == "genus" || r.Summary.GetRank() == "species"
+}
