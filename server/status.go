@@ -53,7 +53,7 @@ func codeOf(reason fault.Reason) codes.Code {
 
 // visible returns what a caller may be told of err, and logs what it may not.
 func (s *Server) visible(ctx context.Context, err error) *fault.Error {
-	failure, ok := errors.AsType[*fault.Error](err)
+	failure, ok := fault.From(err)
 	if !ok || failure.Reason == fault.Internal {
 		cause := err
 		if ok && failure.Unwrap() != nil {
@@ -92,7 +92,7 @@ func (s *Server) statusOf(ctx context.Context, err error) (*status.Status, fault
 		Reason:   string(failure.Reason),
 		Metadata: map[string]string{"request_id": requestID(ctx)},
 	}}
-	if failure.Reason == fault.QueueFull {
+	if failure.Reason == fault.QueueFull || failure.Reason == fault.StoreFull {
 		details = append(details, &errdetails.RetryInfo{RetryDelay: durationpb.New(retryHint)})
 	}
 	st := status.New(codeOf(failure.Reason), failure.Message)

@@ -73,7 +73,7 @@ func TestEveryReasonHasItsStatusAndItsDocs(t *testing.T) {
 		if st.Message() != "a sentence" && reason != fault.Internal {
 			t.Errorf("%s has the message %q", reason, st.Message())
 		}
-		if hinted := len(st.Details()) > 1; hinted != (reason == fault.QueueFull) {
+		if hinted := len(st.Details()) > 1; hinted != (reason == fault.QueueFull || reason == fault.StoreFull) {
 			t.Errorf("%s has the details %v", reason, st.Details())
 		}
 		if !strings.Contains(docs, "`"+string(reason)+"`") {
