@@ -31,7 +31,7 @@ func (b *batch) resolveRound(ctx context.Context) error {
 		return nil
 	}
 	return b.stage(ctx, "round", func(ctx context.Context) error {
-		resolution, err := b.cfg.Rounds.Begin(ctx, b.req.GetRoundId(), b.settings)
+		resolution, err := b.cfg.Rounds.Resolve(ctx, b.req.GetRoundId(), b.settings.Version)
 		if err != nil {
 			return err
 		}
@@ -66,13 +66,13 @@ func (b *batch) report(ctx context.Context, index int, c comparison) error {
 	return b.send(index, &pb.ScoreVCFResponse{Event: &pb.ScoreVCFResponse_Result{Result: result}})
 }
 
-// commit binds the round to the batch's settings before its first score is sent.
+// commit binds the round to the batch's version before its first score is sent.
 func (b *batch) commit(ctx context.Context) error {
 	if b.committed {
 		return nil
 	}
 	b.committed = true
-	return b.cfg.Rounds.Commit(ctx, *b.resolution, b.settings)
+	return b.cfg.Rounds.Commit(ctx, *b.resolution)
 }
 
 func (b *batch) observeShadow(ctx context.Context, result *pb.Result) {

@@ -55,6 +55,13 @@ type remembered struct {
 	stored  bool
 }
 
+// isAheadOf reports whether memory knows more than the folder, which has lost the
+// round or missed a change to it.
+func (r remembered) isAheadOf(stored record) bool {
+	lost := stored == record{}
+	return r.settled() && !stored.Scored && (lost || !r.stored) && time.Since(r.changed) < retention
+}
+
 func newLedger(stateDir string, log *slog.Logger) *ledger {
 	l := &ledger{log: log, turn: make(chan struct{}, 1), memory: map[string]remembered{}}
 	if stateDir != "" {
@@ -82,18 +89,19 @@ func (l *ledger) update(ctx context.Context, id string, change func(record) (rec
 	if err != nil {
 		return record{}, err
 	}
-	// Memory counts only where it knows more: the folder lost the round or missed
-	// a change to it.
 	known, before := l.memory[id], stored
-	if known.settled() && !stored.Scored && (!stored.settled() || !known.stored) && time.Since(known.changed) < retention {
+	if known.isAheadOf(stored) {
 		before = known.record
 	}
 	after, err := change(before)
-	if err != nil || !after.settled() {
+	if err != nil || !after.settled() && !after.Forgotten {
 		return record{}, err
 	}
 	if after != stored && unwritable == nil {
 		unwritable = l.write(id, after)
+	}
+	if after.Forgotten && stored.settled() && unwritable != nil {
+		return record{}, fmt.Errorf("forgetting the round: %w", unwritable)
 	}
 	if after != known.record {
 		known.record, known.changed = after, time.Now()
@@ -151,7 +159,7 @@ func (l *ledger) read(ctx context.Context, id string) (record, error) {
 	switch {
 	case stored.Format > storedFormat:
 		return record{}, fault.New(fault.RoundConflict, "round %q was stored by a later release of truthscore; upgrade this one", id)
-	case err != nil || stored.Format != storedFormat || !released(stored.Version):
+	case err != nil || stored.Format != storedFormat || !released(stored.Version) && !stored.Forgotten:
 		l.log.WarnContext(ctx, "the stored round is damaged and will be replaced", "round", id, "file", l.path(id))
 		return record{}, nil //nolint:nilerr // See above.
 	}

@@ -9,17 +9,41 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/truthscore/truthscore/internal/variant/minos"
 )
 
-// A reply that is slower or larger than this counts as a failed fetch.
 const (
-	fetchTimeout = 5 * time.Second
-	maxReply     = 1 << 20
+	// defaultTimeout is how long validators wait. Giving up sooner would settle a
+	// round on a version that they do not use.
+	defaultTimeout = Timeout(time.Minute)
+	// maxReply is the size past which a reply counts as a failed fetch.
+	maxReply = 1 << 20
 )
+
+// Timeout is a duration that can also be spelled as a bare number of seconds, as
+// Minos's PLATFORM_TIMEOUT is.
+type Timeout time.Duration
+
+// UnmarshalText reads "60", "2.5" or "90s". Empty text leaves the default.
+func (t *Timeout) UnmarshalText(text []byte) error {
+	spelled := strings.TrimSpace(string(text))
+	if spelled == "" {
+		return nil
+	}
+	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
+		spelled += "s"
+	}
+	duration, err := time.ParseDuration(spelled)
+	if err != nil || duration <= 0 {
+		return fmt.Errorf("%q is not a time such as 60 or 90s", text)
+	}
+	*t = Timeout(duration)
+	return nil
+}
 
 // platform is the Minos platform's public configuration.
 type platform struct {
@@ -27,13 +51,13 @@ type platform struct {
 	client http.Client
 }
 
-func newPlatform(base string) (*platform, error) {
+func newPlatform(base string, timeout Timeout) (*platform, error) {
 	u, err := url.Parse(strings.TrimSpace(base))
 	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !loopback(u.Hostname())) {
 		return nil, errors.New("the platform URL must begin with https://, or with http:// on a loopback address")
 	}
 	return &platform{u.JoinPath("scoring", "network-config").String(), http.Client{
-		Timeout: fetchTimeout,
+		Timeout: time.Duration(timeout),
 		// A redirect could lead off HTTPS.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil

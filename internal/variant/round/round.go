@@ -3,9 +3,9 @@
 // A round's version is settled when the round is first seen: a version that the
 // caller passes, else the platform's, else the last one the platform gave, else
 // v1. Until the round has a score, a passed version replaces it. The first score
-// fixes it for good, along with the other [minos.Settings].
+// fixes it, and only [Resolver.Forget] undoes that.
 //
-// A scoring request calls [Resolver.Begin] before its work and [Resolver.Commit]
+// A scoring request calls [Resolver.Resolve] before its work and [Resolver.Commit]
 // before it sends a score. Processes that share a state folder agree.
 package round
 
@@ -49,6 +49,9 @@ type Config struct {
 	StateDir string
 	// PlatformURL is the Minos platform: HTTPS, or HTTP on loopback.
 	PlatformURL string
+	// PlatformTimeout is how long to wait for its answer. It defaults to the 60
+	// seconds that validators wait.
+	PlatformTimeout Timeout
 	// SavedVersionFile holds the last version that the platform gave. Minos's own
 	// software shares it; see [DefaultSavedVersionFile].
 	SavedVersionFile string
@@ -71,53 +74,65 @@ func New(config Config) (*Resolver, error) {
 	r := &Resolver{ledger: newLedger(config.StateDir, log), saved: savedVersion(config.SavedVersionFile), log: log}
 	if config.PlatformURL != "" {
 		var err error
-		if r.platform, err = newPlatform(config.PlatformURL); err != nil {
+		if r.platform, err = newPlatform(config.PlatformURL, cmp.Or(config.PlatformTimeout, defaultTimeout)); err != nil {
 			return nil, err
 		}
 	}
 	return r, nil
 }
 
+// HasPlatform reports whether versions come from a platform, as a validator's do.
+func (r *Resolver) HasPlatform() bool { return r.platform != nil }
+
 // Resolve returns the version of the round id. passed is the version that the
 // caller gave, or empty. With no id it answers as for a new round, and keeps no
 // record of one.
 func (r *Resolver) Resolve(ctx context.Context, id string, passed minos.Version) (Resolution, error) {
-	rec, err := r.resolve(ctx, id, passed, nil)
+	rec, err := r.resolve(ctx, id, passed)
 	return rec.resolution(id), err
 }
 
-// Begin is Resolve for a request that is about to score under wanted, whose
-// Version may be empty. It also refuses settings that the round has ruled out.
-func (r *Resolver) Begin(ctx context.Context, id string, wanted minos.Settings) (Resolution, error) {
-	rec, err := r.resolve(ctx, id, wanted.Version, &wanted)
-	return rec.resolution(id), err
-}
-
-// Commit records that a score under used is about to be sent for the round that
-// Begin returned. If it fails, the score must not be sent: another request has
-// given the round other settings since. One success covers a whole batch.
-func (r *Resolver) Commit(ctx context.Context, begun Resolution, used minos.Settings) error {
-	if begun.ID == "" {
+// Commit records that a score is about to be sent under what Resolve returned. If
+// it fails, the score must not be sent: another request has given the round another
+// version since. One success covers a whole batch.
+func (r *Resolver) Commit(ctx context.Context, used Resolution) error {
+	if used.ID == "" {
 		return nil
 	}
-	_, err := r.ledger.update(ctx, begun.ID, func(rec record) (record, error) {
+	_, err := r.ledger.update(ctx, used.ID, func(rec record) (record, error) {
 		switch {
 		case rec.Scored:
-			return rec, rec.admits(begun.ID, used.Version, &used)
+			return rec, rec.admits(used.ID, used.Version)
 		case !rec.settled():
-			rec.Version, rec.Source = used.Version, begun.Source
+			rec = record{Version: used.Version, Source: used.Source}
 		case rec.Version != used.Version:
 			return rec, fault.New(fault.RoundConflict,
 				"another request gave round %q version %s while this one was being scored under %s; send it again to score under %[2]s",
-				begun.ID, rec.Version, used.Version)
+				used.ID, rec.Version, used.Version)
 		}
-		rec.Scored, rec.FPZygosity, rec.OvercallStrict = true, used.FPZygosity, used.OvercallStrict
+		rec.Scored = true
 		return rec, nil
 	})
 	return err
 }
 
-func (r *Resolver) resolve(ctx context.Context, id string, passed minos.Version, wanted *minos.Settings) (record, error) {
+// Forget makes a round new again, for all who share the state folder. It returns
+// what the round had; the version is empty if the round was not known.
+func (r *Resolver) Forget(ctx context.Context, id string) (had Resolution, err error) {
+	if id == "" {
+		return had, fault.New(fault.InvalidRequest, "name the round to forget")
+	}
+	_, err = r.ledger.update(ctx, id, func(rec record) (record, error) {
+		had = rec.resolution(id)
+		return record{Forgotten: rec.settled()}, nil
+	})
+	if err == nil && had.Version != "" {
+		r.log.InfoContext(ctx, "forgot the round", "round", id, "version", had.Version)
+	}
+	return had, err
+}
+
+func (r *Resolver) resolve(ctx context.Context, id string, passed minos.Version) (record, error) {
 	switch {
 	case len(id) > MaxIDLength:
 		return record{}, fault.New(fault.InvalidRequest, "the round id has %d bytes; the limit is %d", len(id), MaxIDLength)
@@ -128,7 +143,7 @@ func (r *Resolver) resolve(ctx context.Context, id string, passed minos.Version,
 	case passed != "":
 		return r.ledger.update(ctx, id, func(rec record) (record, error) {
 			if rec.Scored {
-				return rec, rec.admits(id, passed, wanted)
+				return rec, rec.admits(id, passed)
 			}
 			return record{Version: passed, Source: FromRequest}, nil
 		})
@@ -142,8 +157,7 @@ func (r *Resolver) resolve(ctx context.Context, id string, passed minos.Version,
 		if result.Err != nil {
 			return record{}, result.Err
 		}
-		rec := result.Val.(record)
-		return rec, rec.admits(id, "", wanted)
+		return result.Val.(record), nil
 	}
 }
 

@@ -100,21 +100,16 @@ func (s *site) refused(err error, reason fault.Reason, words string) {
 	}
 }
 
-func under(v minos.Version) minos.Settings {
-	return minos.Settings{Version: v, FPZygosity: minos.ByCall}
-}
-
-func score(ctx context.Context, r *Resolver, id string, settings minos.Settings) (minos.Version, error) {
-	begun, err := r.Begin(ctx, id, settings)
+func score(ctx context.Context, r *Resolver, id string, passed minos.Version) (minos.Version, error) {
+	used, err := r.Resolve(ctx, id, passed)
 	if err != nil {
 		return "", err
 	}
-	settings.Version = begun.Version
-	return begun.Version, r.Commit(ctx, begun, settings)
+	return used.Version, r.Commit(ctx, used)
 }
 
-func (s *site) score(r *Resolver, id string, settings minos.Settings) error {
-	_, err := score(s.Context(), r, id, settings)
+func (s *site) score(r *Resolver, id string, passed minos.Version) error {
+	_, err := score(s.Context(), r, id, passed)
 	return err
 }
 
@@ -150,10 +145,10 @@ func TestAFailedFetchFallsBackOnTheSavedVersionAndThenV1(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
 			s.reply.Store(reply)
-			r := s.start()
 			if name == "slow" {
-				r.platform.client.Timeout = 50 * time.Millisecond
+				s.PlatformTimeout = Timeout(50 * time.Millisecond)
 			}
+			r := s.start()
 			s.expect(r, "nothing saved", "", v1, FromDefault)
 			s.put(s.SavedVersionFile, `{"scoring_version": "v`)
 			s.expect(r, "unreadable", "", v1, FromDefault)
@@ -184,7 +179,7 @@ func TestAPassedVersionWinsUntilTheFirstScore(t *testing.T) {
 	s.expect(r, id, "", v2, FromNetwork)
 	s.expect(r, id, v1, v1, FromRequest)
 	s.expect(s.start(), id, "", v1, FromRequest)
-	s.check(s.score(r, id, under("")))
+	s.check(s.score(r, id, ""))
 	for _, r := range []*Resolver{r, s.start()} {
 		_, err := r.Resolve(t.Context(), id, v2)
 		s.refused(err, fault.RoundConflict, "scores under v1")
@@ -192,34 +187,57 @@ func TestAPassedVersionWinsUntilTheFirstScore(t *testing.T) {
 	}
 }
 
-func TestTheFirstScoreFixesTheOtherSettings(t *testing.T) {
+func TestAForgottenRoundIsNewToEveryServer(t *testing.T) {
 	s := newSite(t)
-	r := s.start()
-	het, strict := minos.Settings{FPZygosity: minos.AlwaysHet}, minos.Settings{FPZygosity: minos.ByCall, OvercallStrict: true}
-	early, err := r.Begin(t.Context(), id, het)
+	running := s.start()
+	s.check(s.score(running, id, v1))
+	for _, want := range []minos.Version{v1, ""} {
+		if had, err := s.start().Forget(t.Context(), id); err != nil || had.Version != want {
+			t.Errorf("forgot %v, %v; want %q", had, err, want)
+		}
+	}
+	s.expect(running, id, "", v2, FromNetwork)
+	s.check(s.score(running, id, v2))
+	s.refused(s.score(s.start(), id, v1), fault.RoundConflict, "--forget")
+
+	s.StateDir = ""
+	inMemory := s.start()
+	s.check(s.score(inMemory, id, v1))
+	_, err := inMemory.Forget(t.Context(), id)
 	s.check(err)
-	s.check(s.score(r, id, under("")))
-	_, err = s.start().Begin(t.Context(), id, strict)
-	s.refused(err, fault.RoundConflict, "overcall_strict false")
-	s.refused(s.score(r, id, het), fault.RoundConflict, "fp_zygosity call")
-	het.Version = early.Version
-	s.refused(r.Commit(t.Context(), early, het), fault.RoundConflict, "fp_zygosity call")
+	s.check(s.score(inMemory, id, v2))
+}
+
+func TestThePlatformGetsAsLongAsValidatorsGiveIt(t *testing.T) {
+	s := newSite(t)
+	for text, want := range map[string]time.Duration{"": time.Minute, "7": 7 * time.Second, " 2.5": 2500 * time.Millisecond, "2m": 2 * time.Minute} {
+		s.PlatformTimeout = 0
+		s.check(s.PlatformTimeout.UnmarshalText([]byte(text)))
+		if got := s.start().platform.client.Timeout; got != want {
+			t.Errorf("%q gives %v", text, got)
+		}
+	}
+	for _, text := range []string{"0", "-1", "nan", "soon"} {
+		if new(Timeout).UnmarshalText([]byte(text)) == nil {
+			t.Errorf("%q was accepted", text)
+		}
+	}
 }
 
 func TestAScoreIsWithheldIfTheVersionChangedMeanwhile(t *testing.T) {
 	s := newSite(t)
 	r := s.start()
-	begun, err := r.Begin(t.Context(), id, under(""))
+	begun, err := r.Resolve(t.Context(), id, "")
 	s.check(err)
 	s.expect(s.start(), id, v1, v1, FromRequest)
-	s.refused(r.Commit(t.Context(), begun, under(v2)), fault.RoundConflict, "send it again to score under v1")
-	s.check(s.score(r, id, under("")))
+	s.refused(r.Commit(t.Context(), begun), fault.RoundConflict, "send it again to score under v1")
+	s.check(s.score(r, id, ""))
 }
 
 func TestWithNoRoundIDNoRoundIsStored(t *testing.T) {
 	s := newSite(t)
 	r := s.start()
-	s.check(s.score(r, "", under(v1)))
+	s.check(s.score(r, "", v1))
 	if _, err := os.Stat(s.SavedVersionFile); err == nil || s.fetches.Load() > 0 {
 		t.Error("a passed version was fetched or saved")
 	}
@@ -268,7 +286,7 @@ func TestConcurrentFirstRequestsSettleOnOneAnswer(t *testing.T) {
 		body(fmt.Sprintf(`{"scoring_version": "v%d"}`, n))(w, r)
 	}))
 	servers := []*Resolver{s.start(), s.start()}
-	versions, _ := race(t, 32, func(i int) (minos.Version, error) { return score(t.Context(), servers[i%2], id, under("")) })
+	versions, _ := race(t, 32, func(i int) (minos.Version, error) { return score(t.Context(), servers[i%2], id, "") })
 	if len(versions) != 1 || versions[v1]+versions[v2] != 32 || s.fetches.Load() != 2 {
 		t.Errorf("scores %v after %d fetches", versions, s.fetches.Load())
 	}
@@ -280,7 +298,7 @@ func TestRacingVersionsNeverBothScore(t *testing.T) {
 	for round := range 10 {
 		id := fmt.Sprint(round)
 		versions, refusals := race(t, 12, func(i int) (minos.Version, error) {
-			return score(t.Context(), servers[i%2], id, under([]minos.Version{v1, v2, ""}[i%3]))
+			return score(t.Context(), servers[i%2], id, []minos.Version{v1, v2, ""}[i%3])
 		})
 		final, err := s.start().Resolve(t.Context(), id, "")
 		if err != nil || len(versions) != 1 || versions[final.Version] == 0 || refusals < 4 {
@@ -336,10 +354,10 @@ func TestUnwritableFoldersDoNotStopScoring(t *testing.T) {
 	s.put(obstacle, "")
 	s.put(filepath.Dir(s.SavedVersionFile), "")
 	r := s.start()
-	s.check(s.score(r, id, under("")))
+	s.check(s.score(r, id, ""))
 	s.publish(v1)
 	s.expect(r, id, "", v2, FromNetwork)
-	s.refused(s.score(r, id, under(v1)), fault.RoundConflict, "v2")
+	s.refused(s.score(r, id, v1), fault.RoundConflict, "v2")
 	for _, warning := range []string{"cannot store the round", "cannot save the scoring version"} {
 		if !strings.Contains(s.logged.String(), warning) {
 			t.Errorf("%q was not logged", warning)
@@ -348,7 +366,7 @@ func TestUnwritableFoldersDoNotStopScoring(t *testing.T) {
 
 	s.check(os.Remove(obstacle))
 	s.expect(r, id, "", v2, FromNetwork)
-	s.refused(s.score(s.start(), id, under(v1)), fault.RoundConflict, "v2")
+	s.refused(s.score(s.start(), id, v1), fault.RoundConflict, "v2")
 }
 
 func TestRoundIDsAreOnlyText(t *testing.T) {
@@ -356,7 +374,7 @@ func TestRoundIDsAreOnlyText(t *testing.T) {
 	r := s.start()
 	ids := []string{"../escape", "/a/b", ".", "lock", "a\x00\n\xff", "A", "a", strings.Repeat("x", MaxIDLength)}
 	for i, id := range ids {
-		s.check(s.score(r, id, under([]minos.Version{v1, v2}[i%2])))
+		s.check(s.score(r, id, []minos.Version{v1, v2}[i%2]))
 	}
 	for i, id := range ids {
 		s.expect(s.start(), id, "", []minos.Version{v1, v2}[i%2], FromRequest)
@@ -364,10 +382,11 @@ func TestRoundIDsAreOnlyText(t *testing.T) {
 	if files, _ := filepath.Glob(filepath.Join(s.StateDir, "rounds", "*.json")); len(files) != len(ids) {
 		t.Errorf("stored %q", files)
 	}
-	s.refused(s.score(r, strings.Repeat("x", MaxIDLength+1), under(v1)), fault.InvalidRequest, "limit")
-	s.refused(s.score(r, id, under("v3")), fault.InvalidRequest, "v1 or v2")
+	s.refused(s.score(r, strings.Repeat("x", MaxIDLength+1), v1), fault.InvalidRequest, "limit")
+	s.refused(s.score(r, id, "v3"), fault.InvalidRequest, "v1 or v2")
 }
 
+// The sample was written by release 81f43fa, and has settings that no longer bind.
 func TestStoredFormats(t *testing.T) {
 	s := newSite(t)
 	sample, err := os.ReadFile("testdata/format1.json")
@@ -376,11 +395,14 @@ func TestStoredFormats(t *testing.T) {
 	s.put(path, string(sample))
 	s.publish(v1)
 	s.expect(s.start(), id, "", v2, FromNetwork)
-	s.check(s.score(s.start(), id, minos.Settings{FPZygosity: minos.AlwaysHet, OvercallStrict: true}))
-	s.refused(s.score(s.start(), id, under("")), fault.RoundConflict, "fp_zygosity het")
+	s.check(s.score(s.start(), id, ""))
+	s.refused(s.score(s.start(), id, v1), fault.RoundConflict, "scores under v2")
+	if kept, _ := os.ReadFile(path); !bytes.Equal(kept, sample) {
+		t.Errorf("the file became %s", kept)
+	}
 
 	s.put(path, `{"format": 2, "scored": "differently"}`)
-	s.refused(s.score(s.start(), id, under(v1)), fault.RoundConflict, "later release")
+	s.refused(s.score(s.start(), id, v1), fault.RoundConflict, "later release")
 	s.put(path, string(sample[:40]))
 	s.expect(s.start(), id, "", v1, FromNetwork)
 }
@@ -389,7 +411,7 @@ func TestOldRoundsExpire(t *testing.T) {
 	s := newSite(t)
 	r := s.start()
 	for id, age := range map[string]time.Duration{"old": retention + time.Hour, "recent": retention - time.Hour} {
-		s.check(s.score(r, id, under(v1)))
+		s.check(s.score(r, id, v1))
 		s.check(os.Chtimes(r.ledger.path(id), time.Time{}, time.Now().Add(-age)))
 	}
 	s.check(os.Chtimes(filepath.Join(r.ledger.dir, "swept"), time.Time{}, time.Now().Add(-2*sweepInterval)))
