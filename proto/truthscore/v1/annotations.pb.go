@@ -21,29 +21,48 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// ScoreAnnotationsRequest names the annotations to score. It has either inputs or
-// a table. All samples are pooled.
+// ScoreAnnotationsRequest names the annotations to score. It has one of inputs,
+// table and outputs. All samples are pooled.
 type ScoreAnnotationsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One table, the tables of a folder, or raw classifier outputs. A file named
-	// "<sample>_<anything>.<tool>.out" is an output and any other a table; where
-	// there are both, the tables are scored.
+	// One table, or the files of a folder. A file named "<sample>_<run>.<tool>.out"
+	// is a classifier's output and any other a table. Where there are both, the
+	// tables are scored.
 	Inputs []*File `protobuf:"bytes,1,rep,name=inputs,proto3" json:"inputs,omitempty"`
 	// One small table as text, such as "true,taxID_kraken2\n562,562\n9606,0".
 	Table string `protobuf:"bytes,2,opt,name=table,proto3" json:"table,omitempty"`
-	// The rank to score at, or "none" for taxids as they are. Defaults to "genus".
+	// The rank to score at, several joined by commas, "all" for domain to species, or
+	// "none" for labels as they are. Defaults to "genus".
 	Rank string `protobuf:"bytes,3,opt,name=rank,proto3" json:"rank,omitempty"`
 	// NCBI's taxonomy, in place of the server's: taxdump.tar.gz, or files named
 	// nodes.dmp and, optionally, merged.dmp and names.dmp. A rank needs a taxonomy.
 	Taxdump []*File `protobuf:"bytes,4,rep,name=taxdump,proto3" json:"taxdump,omitempty"`
 	// A round whose version is to be streamed first. It changes no score.
 	RoundId string `protobuf:"bytes,5,opt,name=round_id,json=roundId,proto3" json:"round_id,omitempty"`
-	// Leaves out the taxa and the confusion counts, which only figures need.
+	// Leaves out the taxa, the confusion counts and the false taxa.
 	ScoresOnly bool `protobuf:"varint,6,opt,name=scores_only,json=scoresOnly,proto3" json:"scores_only,omitempty"`
 	// The version that the platform stamped on the round, if any.
 	ScoringVersion ScoringVersion `protobuf:"varint,7,opt,name=scoring_version,json=scoringVersion,proto3,enum=truthscore.v1.ScoringVersion" json:"scoring_version,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Classifiers' outputs under any file names, as the rows of a sheet give them.
+	// Their order breaks tied votes.
+	Outputs []*ClassifierOutput `protobuf:"bytes,8,rep,name=outputs,proto3" json:"outputs,omitempty"`
+	// Each read's true taxid, for classifiers' outputs of one sample. Without a
+	// truth file, the truth is taken from the read ids.
+	Truth *File `protobuf:"bytes,9,opt,name=truth,proto3" json:"truth,omitempty"`
+	// A column, in any case. Each of its values is scored too, as a group of reads.
+	By string `protobuf:"bytes,10,opt,name=by,proto3" json:"by,omitempty"`
+	// How many fields, between underscores, of an output's file name are its sample.
+	// Defaults to all but the last.
+	SampleFields uint32 `protobuf:"varint,11,opt,name=sample_fields,json=sampleFields,proto3" json:"sample_fields,omitempty"`
+	// The inputs are the files of a folder, so a table's sample is its file's name up
+	// to the first dot. More than one input implies it.
+	Folder bool `protobuf:"varint,12,opt,name=folder,proto3" json:"folder,omitempty"`
+	// The files of the folder that the client did not send, for the notes to name.
+	SkippedFiles []*SkippedFile `protobuf:"bytes,13,rep,name=skipped_files,json=skippedFiles,proto3" json:"skipped_files,omitempty"`
+	// Also streams all reads as one CSV table, with labels that are not remapped.
+	CombinedTable bool `protobuf:"varint,14,opt,name=combined_table,json=combinedTable,proto3" json:"combined_table,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ScoreAnnotationsRequest) Reset() {
@@ -125,9 +144,166 @@ func (x *ScoreAnnotationsRequest) GetScoringVersion() ScoringVersion {
 	return ScoringVersion_SCORING_VERSION_UNSPECIFIED
 }
 
-// ScoreAnnotationsResponse is one event of the stream. They come in the order of
-// the fields below, except that purity and scores alternate: each annotator has its
-// purity and then its scores. Long lists are split over several events.
+func (x *ScoreAnnotationsRequest) GetOutputs() []*ClassifierOutput {
+	if x != nil {
+		return x.Outputs
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsRequest) GetTruth() *File {
+	if x != nil {
+		return x.Truth
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsRequest) GetBy() string {
+	if x != nil {
+		return x.By
+	}
+	return ""
+}
+
+func (x *ScoreAnnotationsRequest) GetSampleFields() uint32 {
+	if x != nil {
+		return x.SampleFields
+	}
+	return 0
+}
+
+func (x *ScoreAnnotationsRequest) GetFolder() bool {
+	if x != nil {
+		return x.Folder
+	}
+	return false
+}
+
+func (x *ScoreAnnotationsRequest) GetSkippedFiles() []*SkippedFile {
+	if x != nil {
+		return x.SkippedFiles
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsRequest) GetCombinedTable() bool {
+	if x != nil {
+		return x.CombinedTable
+	}
+	return false
+}
+
+// ClassifierOutput is one classifier's calls on the reads of one sample.
+type ClassifierOutput struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The file, as the classifier wrote it.
+	File *File `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	// What the results call the classifier.
+	Annotator string `protobuf:"bytes,2,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// One of kraken, kraken2, krakenuniq, kaiju, centrifuge, centrifuger, metabuli,
+	// diamond, mmseqs2, ganon, bioboxes and pairs, in any case. Defaults to the
+	// annotator if that names a format, and else to pairs. A header overrides it.
+	Format string `protobuf:"bytes,3,opt,name=format,proto3" json:"format,omitempty"`
+	// The sample. If no output has one, all are of the sample "sample".
+	Sample string `protobuf:"bytes,4,opt,name=sample,proto3" json:"sample,omitempty"`
+	// The sample's truth file. Those of its outputs that have one must agree.
+	Truth *File `protobuf:"bytes,5,opt,name=truth,proto3" json:"truth,omitempty"`
+	// What describes the sample, by heading, for the request's by. The values of a
+	// sample that are not blank must agree.
+	Columns map[string]string `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Where this was written, such as "sheet.csv line 3", for messages to name.
+	Origin        string `protobuf:"bytes,7,opt,name=origin,proto3" json:"origin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClassifierOutput) Reset() {
+	*x = ClassifierOutput{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClassifierOutput) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClassifierOutput) ProtoMessage() {}
+
+func (x *ClassifierOutput) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClassifierOutput.ProtoReflect.Descriptor instead.
+func (*ClassifierOutput) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ClassifierOutput) GetFile() *File {
+	if x != nil {
+		return x.File
+	}
+	return nil
+}
+
+func (x *ClassifierOutput) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *ClassifierOutput) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *ClassifierOutput) GetSample() string {
+	if x != nil {
+		return x.Sample
+	}
+	return ""
+}
+
+func (x *ClassifierOutput) GetTruth() *File {
+	if x != nil {
+		return x.Truth
+	}
+	return nil
+}
+
+func (x *ClassifierOutput) GetColumns() map[string]string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ClassifierOutput) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+// ScoreAnnotationsResponse is one event of the stream. Long lists are split over
+// several events. The order is:
+//
+//  1. round, progress and combined_table;
+//  2. summary, outputs and notes;
+//  3. for each rank, and in it for each group: section, taxa, called_taxa and every
+//     annotator's confusion, and then for each annotator in turn its
+//     uncollapsed_confusion, false_taxa, purity, classification and scores.
 type ScoreAnnotationsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What happened.
@@ -141,6 +317,14 @@ type ScoreAnnotationsResponse struct {
 	//	*ScoreAnnotationsResponse_Confusion
 	//	*ScoreAnnotationsResponse_Purity
 	//	*ScoreAnnotationsResponse_Scores
+	//	*ScoreAnnotationsResponse_CombinedTable
+	//	*ScoreAnnotationsResponse_Outputs
+	//	*ScoreAnnotationsResponse_Notes
+	//	*ScoreAnnotationsResponse_Section
+	//	*ScoreAnnotationsResponse_CalledTaxa
+	//	*ScoreAnnotationsResponse_UncollapsedConfusion
+	//	*ScoreAnnotationsResponse_FalseTaxa
+	//	*ScoreAnnotationsResponse_Classification
 	Event         isScoreAnnotationsResponse_Event `protobuf_oneof:"event"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -148,7 +332,7 @@ type ScoreAnnotationsResponse struct {
 
 func (x *ScoreAnnotationsResponse) Reset() {
 	*x = ScoreAnnotationsResponse{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[1]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -160,7 +344,7 @@ func (x *ScoreAnnotationsResponse) String() string {
 func (*ScoreAnnotationsResponse) ProtoMessage() {}
 
 func (x *ScoreAnnotationsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[1]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -173,7 +357,7 @@ func (x *ScoreAnnotationsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreAnnotationsResponse.ProtoReflect.Descriptor instead.
 func (*ScoreAnnotationsResponse) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{1}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ScoreAnnotationsResponse) GetEvent() isScoreAnnotationsResponse_Event {
@@ -246,6 +430,78 @@ func (x *ScoreAnnotationsResponse) GetScores() *AnnotatorScores {
 	return nil
 }
 
+func (x *ScoreAnnotationsResponse) GetCombinedTable() []byte {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_CombinedTable); ok {
+			return x.CombinedTable
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetOutputs() *OutputSummaries {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Outputs); ok {
+			return x.Outputs
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetNotes() *AnnotationNotes {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Notes); ok {
+			return x.Notes
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetSection() *SectionSummary {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Section); ok {
+			return x.Section
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetCalledTaxa() *Taxa {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_CalledTaxa); ok {
+			return x.CalledTaxa
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetUncollapsedConfusion() *Confusion {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_UncollapsedConfusion); ok {
+			return x.UncollapsedConfusion
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetFalseTaxa() *FalseTaxa {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_FalseTaxa); ok {
+			return x.FalseTaxa
+		}
+	}
+	return nil
+}
+
+func (x *ScoreAnnotationsResponse) GetClassification() *Classification {
+	if x != nil {
+		if x, ok := x.Event.(*ScoreAnnotationsResponse_Classification); ok {
+			return x.Classification
+		}
+	}
+	return nil
+}
+
 type isScoreAnnotationsResponse_Event interface {
 	isScoreAnnotationsResponse_Event()
 }
@@ -266,12 +522,13 @@ type ScoreAnnotationsResponse_Summary struct {
 }
 
 type ScoreAnnotationsResponse_Taxa struct {
-	// The next true taxa, in byte order of label.
+	// The section's next true taxa, in byte order of label.
 	Taxa *Taxa `protobuf:"bytes,4,opt,name=taxa,proto3,oneof"`
 }
 
 type ScoreAnnotationsResponse_Confusion struct {
-	// An annotator's next confusion counts.
+	// An annotator's next confusion counts, in which any call that is neither "0"
+	// nor a true taxon is "other".
 	Confusion *Confusion `protobuf:"bytes,5,opt,name=confusion,proto3,oneof"`
 }
 
@@ -284,6 +541,46 @@ type ScoreAnnotationsResponse_Scores struct {
 	// An annotator's row of quality_scores.csv. Tools come by lower-cased name,
 	// then "consensus", then "SAMOVAR".
 	Scores *AnnotatorScores `protobuf:"bytes,7,opt,name=scores,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_CombinedTable struct {
+	// The next bytes of the combined table.
+	CombinedTable []byte `protobuf:"bytes,8,opt,name=combined_table,json=combinedTable,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Outputs struct {
+	// What was found in the next classifiers' outputs.
+	Outputs *OutputSummaries `protobuf:"bytes,9,opt,name=outputs,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Notes struct {
+	// The next sentences on what the scores do not show. Show them to the user.
+	Notes *AnnotationNotes `protobuf:"bytes,10,opt,name=notes,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Section struct {
+	// The rank and group of all events up to the next section.
+	Section *SectionSummary `protobuf:"bytes,11,opt,name=section,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_CalledTaxa struct {
+	// The section's next taxa that are called but not true, in byte order of label.
+	CalledTaxa *Taxa `protobuf:"bytes,12,opt,name=called_taxa,json=calledTaxa,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_UncollapsedConfusion struct {
+	// An annotator's next rows of confusion.csv, with every call as it was made.
+	UncollapsedConfusion *Confusion `protobuf:"bytes,13,opt,name=uncollapsed_confusion,json=uncollapsedConfusion,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_FalseTaxa struct {
+	// An annotator's next rows of false_taxa.csv.
+	FalseTaxa *FalseTaxa `protobuf:"bytes,14,opt,name=false_taxa,json=falseTaxa,proto3,oneof"`
+}
+
+type ScoreAnnotationsResponse_Classification struct {
+	// An annotator's row of classification.csv.
+	Classification *Classification `protobuf:"bytes,15,opt,name=classification,proto3,oneof"`
 }
 
 func (*ScoreAnnotationsResponse_Round) isScoreAnnotationsResponse_Event() {}
@@ -300,6 +597,22 @@ func (*ScoreAnnotationsResponse_Purity) isScoreAnnotationsResponse_Event() {}
 
 func (*ScoreAnnotationsResponse_Scores) isScoreAnnotationsResponse_Event() {}
 
+func (*ScoreAnnotationsResponse_CombinedTable) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Outputs) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Notes) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Section) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_CalledTaxa) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_UncollapsedConfusion) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_FalseTaxa) isScoreAnnotationsResponse_Event() {}
+
+func (*ScoreAnnotationsResponse_Classification) isScoreAnnotationsResponse_Event() {}
+
 // ReadProgress counts bytes of the inputs as they are stored, so packed if compressed.
 type ReadProgress struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -313,7 +626,7 @@ type ReadProgress struct {
 
 func (x *ReadProgress) Reset() {
 	*x = ReadProgress{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[2]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -325,7 +638,7 @@ func (x *ReadProgress) String() string {
 func (*ReadProgress) ProtoMessage() {}
 
 func (x *ReadProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[2]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -338,7 +651,7 @@ func (x *ReadProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadProgress.ProtoReflect.Descriptor instead.
 func (*ReadProgress) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{2}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ReadProgress) GetBytesDone() int64 {
@@ -358,7 +671,7 @@ func (x *ReadProgress) GetBytesTotal() int64 {
 // AnnotationSummary tells what was scored, and what the scores do not show.
 type AnnotationSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The rank used, or "none".
+	// The rank used, or "none". Several are joined by commas.
 	Rank string `protobuf:"bytes,1,opt,name=rank,proto3" json:"rank,omitempty"`
 	// The taxonomy used, if any.
 	Taxonomy *TaxonomyInfo `protobuf:"bytes,2,opt,name=taxonomy,proto3" json:"taxonomy,omitempty"`
@@ -376,23 +689,27 @@ type AnnotationSummary struct {
 	UnknownIds *TaxidCount `protobuf:"bytes,8,opt,name=unknown_ids,json=unknownIds,proto3" json:"unknown_ids,omitempty"`
 	// Ids that were merged into another, whose lineage they took.
 	MergedIds *TaxidCount `protobuf:"bytes,9,opt,name=merged_ids,json=mergedIds,proto3" json:"merged_ids,omitempty"`
-	// Ids whose lineage has nothing at the rank. They stay as they are.
+	// Ids whose lineage has nothing at the first rank. They stay as they are.
 	AboveRankIds *TaxidCount `protobuf:"bytes,10,opt,name=above_rank_ids,json=aboveRankIds,proto3" json:"above_rank_ids,omitempty"`
-	// Every true taxon has as many reads as any other, which makes each r2 0.
+	// At the first rank, every true taxon has as many reads as any other.
 	EqualAbundances bool `protobuf:"varint,11,opt,name=equal_abundances,json=equalAbundances,proto3" json:"equal_abundances,omitempty"`
-	// Lines of raw outputs that were skipped for having too few fields.
+	// Always 0: a line with too few fields is an error.
 	ShortLines uint64 `protobuf:"varint,12,opt,name=short_lines,json=shortLines,proto3" json:"short_lines,omitempty"`
 	// Lines of raw outputs that were skipped for repeating a read id of their file.
 	RepeatedReads uint64 `protobuf:"varint,13,opt,name=repeated_reads,json=repeatedReads,proto3" json:"repeated_reads,omitempty"`
 	// The version of truthscore.
 	ProductVersion string `protobuf:"bytes,14,opt,name=product_version,json=productVersion,proto3" json:"product_version,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The request gave a list of ranks or "all", even if that came to one rank.
+	RankList bool `protobuf:"varint,15,opt,name=rank_list,json=rankList,proto3" json:"rank_list,omitempty"`
+	// The column that reads are grouped by, if any.
+	By            string `protobuf:"bytes,16,opt,name=by,proto3" json:"by,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AnnotationSummary) Reset() {
 	*x = AnnotationSummary{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[3]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -404,7 +721,7 @@ func (x *AnnotationSummary) String() string {
 func (*AnnotationSummary) ProtoMessage() {}
 
 func (x *AnnotationSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[3]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -417,7 +734,7 @@ func (x *AnnotationSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotationSummary.ProtoReflect.Descriptor instead.
 func (*AnnotationSummary) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{3}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *AnnotationSummary) GetRank() string {
@@ -518,6 +835,321 @@ func (x *AnnotationSummary) GetProductVersion() string {
 	return ""
 }
 
+func (x *AnnotationSummary) GetRankList() bool {
+	if x != nil {
+		return x.RankList
+	}
+	return false
+}
+
+func (x *AnnotationSummary) GetBy() string {
+	if x != nil {
+		return x.By
+	}
+	return ""
+}
+
+// OutputSummaries is a run of classifiers' outputs, by sample.
+type OutputSummaries struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each file.
+	Outputs       []*OutputSummary `protobuf:"bytes,1,rep,name=outputs,proto3" json:"outputs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OutputSummaries) Reset() {
+	*x = OutputSummaries{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OutputSummaries) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OutputSummaries) ProtoMessage() {}
+
+func (x *OutputSummaries) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OutputSummaries.ProtoReflect.Descriptor instead.
+func (*OutputSummaries) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *OutputSummaries) GetOutputs() []*OutputSummary {
+	if x != nil {
+		return x.Outputs
+	}
+	return nil
+}
+
+// OutputSummary tells how a classifier's output joined the others of its sample.
+type OutputSummary struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The file's name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its sample.
+	Sample string `protobuf:"bytes,2,opt,name=sample,proto3" json:"sample,omitempty"`
+	// Its annotator.
+	Annotator string `protobuf:"bytes,3,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// The format that it was read in.
+	Format string `protobuf:"bytes,4,opt,name=format,proto3" json:"format,omitempty"`
+	// Each mate of a pair is a read.
+	PerMate bool `protobuf:"varint,5,opt,name=per_mate,json=perMate,proto3" json:"per_mate,omitempty"`
+	// The reads that it lists.
+	Reads uint64 `protobuf:"varint,6,opt,name=reads,proto3" json:"reads,omitempty"`
+	// The reads of the sample's read list that it lacks. They count as unclassified.
+	Lacking uint64 `protobuf:"varint,7,opt,name=lacking,proto3" json:"lacking,omitempty"`
+	// Its reads that are not in the truth file. They are left out.
+	NotInTruth uint64 `protobuf:"varint,8,opt,name=not_in_truth,json=notInTruth,proto3" json:"not_in_truth,omitempty"`
+	// Its lines that were skipped for repeating a read id.
+	Repeated      uint64 `protobuf:"varint,9,opt,name=repeated,proto3" json:"repeated,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OutputSummary) Reset() {
+	*x = OutputSummary{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OutputSummary) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OutputSummary) ProtoMessage() {}
+
+func (x *OutputSummary) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OutputSummary.ProtoReflect.Descriptor instead.
+func (*OutputSummary) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *OutputSummary) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *OutputSummary) GetSample() string {
+	if x != nil {
+		return x.Sample
+	}
+	return ""
+}
+
+func (x *OutputSummary) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *OutputSummary) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *OutputSummary) GetPerMate() bool {
+	if x != nil {
+		return x.PerMate
+	}
+	return false
+}
+
+func (x *OutputSummary) GetReads() uint64 {
+	if x != nil {
+		return x.Reads
+	}
+	return 0
+}
+
+func (x *OutputSummary) GetLacking() uint64 {
+	if x != nil {
+		return x.Lacking
+	}
+	return 0
+}
+
+func (x *OutputSummary) GetNotInTruth() uint64 {
+	if x != nil {
+		return x.NotInTruth
+	}
+	return 0
+}
+
+func (x *OutputSummary) GetRepeated() uint64 {
+	if x != nil {
+		return x.Repeated
+	}
+	return 0
+}
+
+// AnnotationNotes is a run of notes.
+type AnnotationNotes struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Whole sentences. Their wording may change.
+	Notes         []string `protobuf:"bytes,1,rep,name=notes,proto3" json:"notes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AnnotationNotes) Reset() {
+	*x = AnnotationNotes{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AnnotationNotes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AnnotationNotes) ProtoMessage() {}
+
+func (x *AnnotationNotes) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AnnotationNotes.ProtoReflect.Descriptor instead.
+func (*AnnotationNotes) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *AnnotationNotes) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+// SectionSummary opens the results of one group of reads at one rank.
+type SectionSummary struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The rank, or "none".
+	Rank string `protobuf:"bytes,1,opt,name=rank,proto3" json:"rank,omitempty"`
+	// "all", or a value of the request's by. An empty value is "(blank)".
+	Group string `protobuf:"bytes,2,opt,name=group,proto3" json:"group,omitempty"`
+	// Reads in the group.
+	RowsRead uint64 `protobuf:"varint,3,opt,name=rows_read,json=rowsRead,proto3" json:"rows_read,omitempty"`
+	// Those that have a true taxon.
+	RowsWithTruth uint64 `protobuf:"varint,4,opt,name=rows_with_truth,json=rowsWithTruth,proto3" json:"rows_with_truth,omitempty"`
+	// Those whose truth is above the rank, which classification leaves out.
+	RowsWithHighTruth uint64 `protobuf:"varint,5,opt,name=rows_with_high_truth,json=rowsWithHighTruth,proto3" json:"rows_with_high_truth,omitempty"`
+	// Every true taxon has as many reads as any other, which makes each r2 0.
+	EqualAbundances bool `protobuf:"varint,6,opt,name=equal_abundances,json=equalAbundances,proto3" json:"equal_abundances,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *SectionSummary) Reset() {
+	*x = SectionSummary{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SectionSummary) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SectionSummary) ProtoMessage() {}
+
+func (x *SectionSummary) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SectionSummary.ProtoReflect.Descriptor instead.
+func (*SectionSummary) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *SectionSummary) GetRank() string {
+	if x != nil {
+		return x.Rank
+	}
+	return ""
+}
+
+func (x *SectionSummary) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *SectionSummary) GetRowsRead() uint64 {
+	if x != nil {
+		return x.RowsRead
+	}
+	return 0
+}
+
+func (x *SectionSummary) GetRowsWithTruth() uint64 {
+	if x != nil {
+		return x.RowsWithTruth
+	}
+	return 0
+}
+
+func (x *SectionSummary) GetRowsWithHighTruth() uint64 {
+	if x != nil {
+		return x.RowsWithHighTruth
+	}
+	return 0
+}
+
+func (x *SectionSummary) GetEqualAbundances() bool {
+	if x != nil {
+		return x.EqualAbundances
+	}
+	return false
+}
+
 // TaxonomyInfo tells one taxonomy from another.
 type TaxonomyInfo struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -535,7 +1167,7 @@ type TaxonomyInfo struct {
 
 func (x *TaxonomyInfo) Reset() {
 	*x = TaxonomyInfo{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[4]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -547,7 +1179,7 @@ func (x *TaxonomyInfo) String() string {
 func (*TaxonomyInfo) ProtoMessage() {}
 
 func (x *TaxonomyInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[4]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -560,7 +1192,7 @@ func (x *TaxonomyInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TaxonomyInfo.ProtoReflect.Descriptor instead.
 func (*TaxonomyInfo) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{4}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *TaxonomyInfo) GetSource() string {
@@ -596,7 +1228,8 @@ type SkippedFile struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The file's name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// raw_beside_tables, combined_table, packed_copy or no_rows.
+	// raw_beside_tables, combined_table, report_table, packed_copy, no_rows,
+	// feature_table, or other_file for one that is named as neither a table nor an output.
 	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -604,7 +1237,7 @@ type SkippedFile struct {
 
 func (x *SkippedFile) Reset() {
 	*x = SkippedFile{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[5]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +1249,7 @@ func (x *SkippedFile) String() string {
 func (*SkippedFile) ProtoMessage() {}
 
 func (x *SkippedFile) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[5]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +1262,7 @@ func (x *SkippedFile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SkippedFile.ProtoReflect.Descriptor instead.
 func (*SkippedFile) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{5}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SkippedFile) GetName() string {
@@ -659,7 +1292,7 @@ type TaxidCount struct {
 
 func (x *TaxidCount) Reset() {
 	*x = TaxidCount{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[6]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -671,7 +1304,7 @@ func (x *TaxidCount) String() string {
 func (*TaxidCount) ProtoMessage() {}
 
 func (x *TaxidCount) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[6]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -684,7 +1317,7 @@ func (x *TaxidCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TaxidCount.ProtoReflect.Descriptor instead.
 func (*TaxidCount) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{6}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *TaxidCount) GetCount() int64 {
@@ -701,7 +1334,7 @@ func (x *TaxidCount) GetExamples() []string {
 	return nil
 }
 
-// Taxa is a run of true taxa.
+// Taxa is a run of taxa.
 type Taxa struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The taxa.
@@ -712,7 +1345,7 @@ type Taxa struct {
 
 func (x *Taxa) Reset() {
 	*x = Taxa{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[7]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -724,7 +1357,7 @@ func (x *Taxa) String() string {
 func (*Taxa) ProtoMessage() {}
 
 func (x *Taxa) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[7]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -737,7 +1370,7 @@ func (x *Taxa) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Taxa.ProtoReflect.Descriptor instead.
 func (*Taxa) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{7}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Taxa) GetTaxa() []*Taxon {
@@ -747,20 +1380,22 @@ func (x *Taxa) GetTaxa() []*Taxon {
 	return nil
 }
 
-// Taxon is a true taxon.
+// Taxon is a true or a called taxon.
 type Taxon struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its taxid at the rank, or whatever text the input had.
 	Label string `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
 	// Its scientific name, if the taxonomy has one.
-	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Its own rank, if the taxonomy has it. It can differ from the section's.
+	Rank          string `protobuf:"bytes,3,opt,name=rank,proto3" json:"rank,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Taxon) Reset() {
 	*x = Taxon{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[8]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +1407,7 @@ func (x *Taxon) String() string {
 func (*Taxon) ProtoMessage() {}
 
 func (x *Taxon) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[8]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +1420,7 @@ func (x *Taxon) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Taxon.ProtoReflect.Descriptor instead.
 func (*Taxon) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{8}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Taxon) GetLabel() string {
@@ -798,6 +1433,13 @@ func (x *Taxon) GetLabel() string {
 func (x *Taxon) GetName() string {
 	if x != nil {
 		return x.Name
+	}
+	return ""
+}
+
+func (x *Taxon) GetRank() string {
+	if x != nil {
+		return x.Rank
 	}
 	return ""
 }
@@ -815,7 +1457,7 @@ type Confusion struct {
 
 func (x *Confusion) Reset() {
 	*x = Confusion{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[9]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -827,7 +1469,7 @@ func (x *Confusion) String() string {
 func (*Confusion) ProtoMessage() {}
 
 func (x *Confusion) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[9]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -840,7 +1482,7 @@ func (x *Confusion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Confusion.ProtoReflect.Descriptor instead.
 func (*Confusion) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{9}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Confusion) GetAnnotator() string {
@@ -862,7 +1504,7 @@ type ConfusionCell struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The label of a true taxon.
 	Truth string `protobuf:"bytes,1,opt,name=truth,proto3" json:"truth,omitempty"`
-	// The label of a true taxon, "0" for unclassified, or "other" for any other call.
+	// The label called. "0" is unclassified.
 	Call string `protobuf:"bytes,2,opt,name=call,proto3" json:"call,omitempty"`
 	// How many reads.
 	Reads         uint64 `protobuf:"varint,3,opt,name=reads,proto3" json:"reads,omitempty"`
@@ -872,7 +1514,7 @@ type ConfusionCell struct {
 
 func (x *ConfusionCell) Reset() {
 	*x = ConfusionCell{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[10]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -884,7 +1526,7 @@ func (x *ConfusionCell) String() string {
 func (*ConfusionCell) ProtoMessage() {}
 
 func (x *ConfusionCell) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[10]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -897,7 +1539,7 @@ func (x *ConfusionCell) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfusionCell.ProtoReflect.Descriptor instead.
 func (*ConfusionCell) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{10}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ConfusionCell) GetTruth() string {
@@ -934,7 +1576,7 @@ type Purity struct {
 
 func (x *Purity) Reset() {
 	*x = Purity{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[11]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -946,7 +1588,7 @@ func (x *Purity) String() string {
 func (*Purity) ProtoMessage() {}
 
 func (x *Purity) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[11]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -959,7 +1601,7 @@ func (x *Purity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Purity.ProtoReflect.Descriptor instead.
 func (*Purity) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{11}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Purity) GetAnnotator() string {
@@ -1003,7 +1645,7 @@ type TaxonPurity struct {
 
 func (x *TaxonPurity) Reset() {
 	*x = TaxonPurity{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[12]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1015,7 +1657,7 @@ func (x *TaxonPurity) String() string {
 func (*TaxonPurity) ProtoMessage() {}
 
 func (x *TaxonPurity) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[12]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1028,7 +1670,7 @@ func (x *TaxonPurity) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TaxonPurity.ProtoReflect.Descriptor instead.
 func (*TaxonPurity) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{12}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *TaxonPurity) GetTruth() string {
@@ -1157,7 +1799,7 @@ type AnnotatorScores struct {
 
 func (x *AnnotatorScores) Reset() {
 	*x = AnnotatorScores{}
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[13]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1169,7 +1811,7 @@ func (x *AnnotatorScores) String() string {
 func (*AnnotatorScores) ProtoMessage() {}
 
 func (x *AnnotatorScores) ProtoReflect() protoreflect.Message {
-	mi := &file_truthscore_v1_annotations_proto_msgTypes[13]
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1182,7 +1824,7 @@ func (x *AnnotatorScores) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AnnotatorScores.ProtoReflect.Descriptor instead.
 func (*AnnotatorScores) Descriptor() ([]byte, []int) {
-	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{13}
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *AnnotatorScores) GetAnnotator() string {
@@ -1395,11 +2037,313 @@ func (x *AnnotatorScores) GetBrayCurtis() float64 {
 	return 0
 }
 
+// Classification has the columns of classification.csv. Reads are scored as in the
+// Kraken 2 paper and taxa as in OPAL, on calls as they were made. Reads whose truth
+// is above the rank are left out; if none is left, the ratios are absent.
+type Classification struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The tool, "consensus" or "SAMOVAR".
+	Annotator string `protobuf:"bytes,1,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// The reads counted.
+	NReads uint64 `protobuf:"varint,2,opt,name=n_reads,json=nReads,proto3" json:"n_reads,omitempty"`
+	// Reads whose call is their truth.
+	Correct uint64 `protobuf:"varint,3,opt,name=correct,proto3" json:"correct,omitempty"`
+	// Reads called as an ancestor of their truth that is above the rank.
+	Vague uint64 `protobuf:"varint,4,opt,name=vague,proto3" json:"vague,omitempty"`
+	// Reads called as any other taxon, or as "other".
+	Wrong uint64 `protobuf:"varint,5,opt,name=wrong,proto3" json:"wrong,omitempty"`
+	// Reads with no call.
+	Unclassified uint64 `protobuf:"varint,6,opt,name=unclassified,proto3" json:"unclassified,omitempty"`
+	// correct over n_reads.
+	Sensitivity *float64 `protobuf:"fixed64,7,opt,name=sensitivity,proto3,oneof" json:"sensitivity,omitempty"`
+	// correct over correct plus wrong.
+	Precision *float64 `protobuf:"fixed64,8,opt,name=precision,proto3,oneof" json:"precision,omitempty"`
+	// Their harmonic mean.
+	F1 *float64 `protobuf:"fixed64,9,opt,name=f1,proto3,oneof" json:"f1,omitempty"`
+	// The share of reads that have a call.
+	Classified *float64 `protobuf:"fixed64,10,opt,name=classified,proto3,oneof" json:"classified,omitempty"`
+	// Called taxa that are the truth of some read. Calls above the rank are not counted.
+	TrueTaxaFound uint64 `protobuf:"varint,11,opt,name=true_taxa_found,json=trueTaxaFound,proto3" json:"true_taxa_found,omitempty"`
+	// Called taxa that are the truth of no read.
+	FalseTaxa uint64 `protobuf:"varint,12,opt,name=false_taxa,json=falseTaxa,proto3" json:"false_taxa,omitempty"`
+	// true_taxa_found over the called taxa.
+	TaxonPrecision *float64 `protobuf:"fixed64,13,opt,name=taxon_precision,json=taxonPrecision,proto3,oneof" json:"taxon_precision,omitempty"`
+	// true_taxa_found over the true taxa.
+	TaxonRecall *float64 `protobuf:"fixed64,14,opt,name=taxon_recall,json=taxonRecall,proto3,oneof" json:"taxon_recall,omitempty"`
+	// The differences between each taxon's true and called reads, summed, over n_reads.
+	L1 *float64 `protobuf:"fixed64,15,opt,name=l1,proto3,oneof" json:"l1,omitempty"`
+	// That sum over n_reads plus the reads of the called taxa.
+	BrayCurtis    *float64 `protobuf:"fixed64,16,opt,name=bray_curtis,json=brayCurtis,proto3,oneof" json:"bray_curtis,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Classification) Reset() {
+	*x = Classification{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Classification) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Classification) ProtoMessage() {}
+
+func (x *Classification) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Classification.ProtoReflect.Descriptor instead.
+func (*Classification) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Classification) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *Classification) GetNReads() uint64 {
+	if x != nil {
+		return x.NReads
+	}
+	return 0
+}
+
+func (x *Classification) GetCorrect() uint64 {
+	if x != nil {
+		return x.Correct
+	}
+	return 0
+}
+
+func (x *Classification) GetVague() uint64 {
+	if x != nil {
+		return x.Vague
+	}
+	return 0
+}
+
+func (x *Classification) GetWrong() uint64 {
+	if x != nil {
+		return x.Wrong
+	}
+	return 0
+}
+
+func (x *Classification) GetUnclassified() uint64 {
+	if x != nil {
+		return x.Unclassified
+	}
+	return 0
+}
+
+func (x *Classification) GetSensitivity() float64 {
+	if x != nil && x.Sensitivity != nil {
+		return *x.Sensitivity
+	}
+	return 0
+}
+
+func (x *Classification) GetPrecision() float64 {
+	if x != nil && x.Precision != nil {
+		return *x.Precision
+	}
+	return 0
+}
+
+func (x *Classification) GetF1() float64 {
+	if x != nil && x.F1 != nil {
+		return *x.F1
+	}
+	return 0
+}
+
+func (x *Classification) GetClassified() float64 {
+	if x != nil && x.Classified != nil {
+		return *x.Classified
+	}
+	return 0
+}
+
+func (x *Classification) GetTrueTaxaFound() uint64 {
+	if x != nil {
+		return x.TrueTaxaFound
+	}
+	return 0
+}
+
+func (x *Classification) GetFalseTaxa() uint64 {
+	if x != nil {
+		return x.FalseTaxa
+	}
+	return 0
+}
+
+func (x *Classification) GetTaxonPrecision() float64 {
+	if x != nil && x.TaxonPrecision != nil {
+		return *x.TaxonPrecision
+	}
+	return 0
+}
+
+func (x *Classification) GetTaxonRecall() float64 {
+	if x != nil && x.TaxonRecall != nil {
+		return *x.TaxonRecall
+	}
+	return 0
+}
+
+func (x *Classification) GetL1() float64 {
+	if x != nil && x.L1 != nil {
+		return *x.L1
+	}
+	return 0
+}
+
+func (x *Classification) GetBrayCurtis() float64 {
+	if x != nil && x.BrayCurtis != nil {
+		return *x.BrayCurtis
+	}
+	return 0
+}
+
+// FalseTaxa is a run of an annotator's false taxa, those with most reads first.
+type FalseTaxa struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The annotator.
+	Annotator string `protobuf:"bytes,1,opt,name=annotator,proto3" json:"annotator,omitempty"`
+	// The taxa.
+	Taxa          []*FalseTaxon `protobuf:"bytes,2,rep,name=taxa,proto3" json:"taxa,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FalseTaxa) Reset() {
+	*x = FalseTaxa{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FalseTaxa) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FalseTaxa) ProtoMessage() {}
+
+func (x *FalseTaxa) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FalseTaxa.ProtoReflect.Descriptor instead.
+func (*FalseTaxa) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *FalseTaxa) GetAnnotator() string {
+	if x != nil {
+		return x.Annotator
+	}
+	return ""
+}
+
+func (x *FalseTaxa) GetTaxa() []*FalseTaxon {
+	if x != nil {
+		return x.Taxa
+	}
+	return nil
+}
+
+// FalseTaxon is a taxon that was called but is the truth of no read.
+type FalseTaxon struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its label.
+	Called string `protobuf:"bytes,1,opt,name=called,proto3" json:"called,omitempty"`
+	// The reads called as it.
+	Reads uint64 `protobuf:"varint,2,opt,name=reads,proto3" json:"reads,omitempty"`
+	// The truth of most of them, the first in byte order among equals.
+	MainTrue      string `protobuf:"bytes,3,opt,name=main_true,json=mainTrue,proto3" json:"main_true,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FalseTaxon) Reset() {
+	*x = FalseTaxon{}
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FalseTaxon) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FalseTaxon) ProtoMessage() {}
+
+func (x *FalseTaxon) ProtoReflect() protoreflect.Message {
+	mi := &file_truthscore_v1_annotations_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FalseTaxon.ProtoReflect.Descriptor instead.
+func (*FalseTaxon) Descriptor() ([]byte, []int) {
+	return file_truthscore_v1_annotations_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *FalseTaxon) GetCalled() string {
+	if x != nil {
+		return x.Called
+	}
+	return ""
+}
+
+func (x *FalseTaxon) GetReads() uint64 {
+	if x != nil {
+		return x.Reads
+	}
+	return 0
+}
+
+func (x *FalseTaxon) GetMainTrue() string {
+	if x != nil {
+		return x.MainTrue
+	}
+	return ""
+}
+
 var File_truthscore_v1_annotations_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\n" +
-	"\x1ftruthscore/v1/annotations.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\xa3\x02\n" +
+	"\x1ftruthscore/v1/annotations.proto\x12\rtruthscore.v1\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\"\xbe\x04\n" +
 	"\x17ScoreAnnotationsRequest\x12+\n" +
 	"\x06inputs\x18\x01 \x03(\v2\x13.truthscore.v1.FileR\x06inputs\x12\x14\n" +
 	"\x05table\x18\x02 \x01(\tR\x05table\x12\x12\n" +
@@ -1408,7 +2352,26 @@ const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\bround_id\x18\x05 \x01(\tR\aroundId\x12\x1f\n" +
 	"\vscores_only\x18\x06 \x01(\bR\n" +
 	"scoresOnly\x12F\n" +
-	"\x0fscoring_version\x18\a \x01(\x0e2\x1d.truthscore.v1.ScoringVersionR\x0escoringVersion\"\xa1\x03\n" +
+	"\x0fscoring_version\x18\a \x01(\x0e2\x1d.truthscore.v1.ScoringVersionR\x0escoringVersion\x129\n" +
+	"\aoutputs\x18\b \x03(\v2\x1f.truthscore.v1.ClassifierOutputR\aoutputs\x12)\n" +
+	"\x05truth\x18\t \x01(\v2\x13.truthscore.v1.FileR\x05truth\x12\x0e\n" +
+	"\x02by\x18\n" +
+	" \x01(\tR\x02by\x12#\n" +
+	"\rsample_fields\x18\v \x01(\rR\fsampleFields\x12\x16\n" +
+	"\x06folder\x18\f \x01(\bR\x06folder\x12?\n" +
+	"\rskipped_files\x18\r \x03(\v2\x1a.truthscore.v1.SkippedFileR\fskippedFiles\x12%\n" +
+	"\x0ecombined_table\x18\x0e \x01(\bR\rcombinedTable\"\xd0\x02\n" +
+	"\x10ClassifierOutput\x12'\n" +
+	"\x04file\x18\x01 \x01(\v2\x13.truthscore.v1.FileR\x04file\x12\x1c\n" +
+	"\tannotator\x18\x02 \x01(\tR\tannotator\x12\x16\n" +
+	"\x06format\x18\x03 \x01(\tR\x06format\x12\x16\n" +
+	"\x06sample\x18\x04 \x01(\tR\x06sample\x12)\n" +
+	"\x05truth\x18\x05 \x01(\v2\x13.truthscore.v1.FileR\x05truth\x12F\n" +
+	"\acolumns\x18\x06 \x03(\v2,.truthscore.v1.ClassifierOutput.ColumnsEntryR\acolumns\x12\x16\n" +
+	"\x06origin\x18\a \x01(\tR\x06origin\x1a:\n" +
+	"\fColumnsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x86\a\n" +
 	"\x18ScoreAnnotationsResponse\x123\n" +
 	"\x05round\x18\x01 \x01(\v2\x1b.truthscore.v1.RoundVersionH\x00R\x05round\x129\n" +
 	"\bprogress\x18\x02 \x01(\v2\x1b.truthscore.v1.ReadProgressH\x00R\bprogress\x12<\n" +
@@ -1416,13 +2379,24 @@ const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\x04taxa\x18\x04 \x01(\v2\x13.truthscore.v1.TaxaH\x00R\x04taxa\x128\n" +
 	"\tconfusion\x18\x05 \x01(\v2\x18.truthscore.v1.ConfusionH\x00R\tconfusion\x12/\n" +
 	"\x06purity\x18\x06 \x01(\v2\x15.truthscore.v1.PurityH\x00R\x06purity\x128\n" +
-	"\x06scores\x18\a \x01(\v2\x1e.truthscore.v1.AnnotatorScoresH\x00R\x06scoresB\a\n" +
+	"\x06scores\x18\a \x01(\v2\x1e.truthscore.v1.AnnotatorScoresH\x00R\x06scores\x12'\n" +
+	"\x0ecombined_table\x18\b \x01(\fH\x00R\rcombinedTable\x12:\n" +
+	"\aoutputs\x18\t \x01(\v2\x1e.truthscore.v1.OutputSummariesH\x00R\aoutputs\x126\n" +
+	"\x05notes\x18\n" +
+	" \x01(\v2\x1e.truthscore.v1.AnnotationNotesH\x00R\x05notes\x129\n" +
+	"\asection\x18\v \x01(\v2\x1d.truthscore.v1.SectionSummaryH\x00R\asection\x126\n" +
+	"\vcalled_taxa\x18\f \x01(\v2\x13.truthscore.v1.TaxaH\x00R\n" +
+	"calledTaxa\x12O\n" +
+	"\x15uncollapsed_confusion\x18\r \x01(\v2\x18.truthscore.v1.ConfusionH\x00R\x14uncollapsedConfusion\x129\n" +
+	"\n" +
+	"false_taxa\x18\x0e \x01(\v2\x18.truthscore.v1.FalseTaxaH\x00R\tfalseTaxa\x12G\n" +
+	"\x0eclassification\x18\x0f \x01(\v2\x1d.truthscore.v1.ClassificationH\x00R\x0eclassificationB\a\n" +
 	"\x05event\"N\n" +
 	"\fReadProgress\x12\x1d\n" +
 	"\n" +
 	"bytes_done\x18\x01 \x01(\x03R\tbytesDone\x12\x1f\n" +
 	"\vbytes_total\x18\x02 \x01(\x03R\n" +
-	"bytesTotal\"\xfd\x04\n" +
+	"bytesTotal\"\xaa\x05\n" +
 	"\x11AnnotationSummary\x12\x12\n" +
 	"\x04rank\x18\x01 \x01(\tR\x04rank\x127\n" +
 	"\btaxonomy\x18\x02 \x01(\v2\x1b.truthscore.v1.TaxonomyInfoR\btaxonomy\x12\x1f\n" +
@@ -1442,7 +2416,31 @@ const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\vshort_lines\x18\f \x01(\x04R\n" +
 	"shortLines\x12%\n" +
 	"\x0erepeated_reads\x18\r \x01(\x04R\rrepeatedReads\x12'\n" +
-	"\x0fproduct_version\x18\x0e \x01(\tR\x0eproductVersion\"q\n" +
+	"\x0fproduct_version\x18\x0e \x01(\tR\x0eproductVersion\x12\x1b\n" +
+	"\trank_list\x18\x0f \x01(\bR\brankList\x12\x0e\n" +
+	"\x02by\x18\x10 \x01(\tR\x02by\"I\n" +
+	"\x0fOutputSummaries\x126\n" +
+	"\aoutputs\x18\x01 \x03(\v2\x1c.truthscore.v1.OutputSummaryR\aoutputs\"\xfa\x01\n" +
+	"\rOutputSummary\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06sample\x18\x02 \x01(\tR\x06sample\x12\x1c\n" +
+	"\tannotator\x18\x03 \x01(\tR\tannotator\x12\x16\n" +
+	"\x06format\x18\x04 \x01(\tR\x06format\x12\x19\n" +
+	"\bper_mate\x18\x05 \x01(\bR\aperMate\x12\x14\n" +
+	"\x05reads\x18\x06 \x01(\x04R\x05reads\x12\x18\n" +
+	"\alacking\x18\a \x01(\x04R\alacking\x12 \n" +
+	"\fnot_in_truth\x18\b \x01(\x04R\n" +
+	"notInTruth\x12\x1a\n" +
+	"\brepeated\x18\t \x01(\x04R\brepeated\"'\n" +
+	"\x0fAnnotationNotes\x12\x14\n" +
+	"\x05notes\x18\x01 \x03(\tR\x05notes\"\xdb\x01\n" +
+	"\x0eSectionSummary\x12\x12\n" +
+	"\x04rank\x18\x01 \x01(\tR\x04rank\x12\x14\n" +
+	"\x05group\x18\x02 \x01(\tR\x05group\x12\x1b\n" +
+	"\trows_read\x18\x03 \x01(\x04R\browsRead\x12&\n" +
+	"\x0frows_with_truth\x18\x04 \x01(\x04R\rrowsWithTruth\x12/\n" +
+	"\x14rows_with_high_truth\x18\x05 \x01(\x04R\x11rowsWithHighTruth\x12)\n" +
+	"\x10equal_abundances\x18\x06 \x01(\bR\x0fequalAbundances\"q\n" +
 	"\fTaxonomyInfo\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x14\n" +
 	"\x05files\x18\x02 \x03(\tR\x05files\x12\x14\n" +
@@ -1457,10 +2455,11 @@ const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\x05count\x18\x01 \x01(\x03R\x05count\x12\x1a\n" +
 	"\bexamples\x18\x02 \x03(\tR\bexamples\"0\n" +
 	"\x04Taxa\x12(\n" +
-	"\x04taxa\x18\x01 \x03(\v2\x14.truthscore.v1.TaxonR\x04taxa\"1\n" +
+	"\x04taxa\x18\x01 \x03(\v2\x14.truthscore.v1.TaxonR\x04taxa\"E\n" +
 	"\x05Taxon\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"]\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04rank\x18\x03 \x01(\tR\x04rank\"]\n" +
 	"\tConfusion\x12\x1c\n" +
 	"\tannotator\x18\x01 \x01(\tR\tannotator\x122\n" +
 	"\x05cells\x18\x02 \x03(\v2\x1c.truthscore.v1.ConfusionCellR\x05cells\"O\n" +
@@ -1550,7 +2549,46 @@ const file_truthscore_v1_annotations_proto_rawDesc = "" +
 	"\b_jaccardB\n" +
 	"\n" +
 	"\b_l1_normB\x0e\n" +
-	"\f_bray_curtisBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
+	"\f_bray_curtis\"\xfd\x04\n" +
+	"\x0eClassification\x12\x1c\n" +
+	"\tannotator\x18\x01 \x01(\tR\tannotator\x12\x17\n" +
+	"\an_reads\x18\x02 \x01(\x04R\x06nReads\x12\x18\n" +
+	"\acorrect\x18\x03 \x01(\x04R\acorrect\x12\x14\n" +
+	"\x05vague\x18\x04 \x01(\x04R\x05vague\x12\x14\n" +
+	"\x05wrong\x18\x05 \x01(\x04R\x05wrong\x12\"\n" +
+	"\funclassified\x18\x06 \x01(\x04R\funclassified\x12%\n" +
+	"\vsensitivity\x18\a \x01(\x01H\x00R\vsensitivity\x88\x01\x01\x12!\n" +
+	"\tprecision\x18\b \x01(\x01H\x01R\tprecision\x88\x01\x01\x12\x13\n" +
+	"\x02f1\x18\t \x01(\x01H\x02R\x02f1\x88\x01\x01\x12#\n" +
+	"\n" +
+	"classified\x18\n" +
+	" \x01(\x01H\x03R\n" +
+	"classified\x88\x01\x01\x12&\n" +
+	"\x0ftrue_taxa_found\x18\v \x01(\x04R\rtrueTaxaFound\x12\x1d\n" +
+	"\n" +
+	"false_taxa\x18\f \x01(\x04R\tfalseTaxa\x12,\n" +
+	"\x0ftaxon_precision\x18\r \x01(\x01H\x04R\x0etaxonPrecision\x88\x01\x01\x12&\n" +
+	"\ftaxon_recall\x18\x0e \x01(\x01H\x05R\vtaxonRecall\x88\x01\x01\x12\x13\n" +
+	"\x02l1\x18\x0f \x01(\x01H\x06R\x02l1\x88\x01\x01\x12$\n" +
+	"\vbray_curtis\x18\x10 \x01(\x01H\aR\n" +
+	"brayCurtis\x88\x01\x01B\x0e\n" +
+	"\f_sensitivityB\f\n" +
+	"\n" +
+	"_precisionB\x05\n" +
+	"\x03_f1B\r\n" +
+	"\v_classifiedB\x12\n" +
+	"\x10_taxon_precisionB\x0f\n" +
+	"\r_taxon_recallB\x05\n" +
+	"\x03_l1B\x0e\n" +
+	"\f_bray_curtis\"X\n" +
+	"\tFalseTaxa\x12\x1c\n" +
+	"\tannotator\x18\x01 \x01(\tR\tannotator\x12-\n" +
+	"\x04taxa\x18\x02 \x03(\v2\x19.truthscore.v1.FalseTaxonR\x04taxa\"W\n" +
+	"\n" +
+	"FalseTaxon\x12\x16\n" +
+	"\x06called\x18\x01 \x01(\tR\x06called\x12\x14\n" +
+	"\x05reads\x18\x02 \x01(\x04R\x05reads\x12\x1b\n" +
+	"\tmain_true\x18\x03 \x01(\tR\bmainTrueBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
 
 var (
 	file_truthscore_v1_annotations_proto_rawDescOnce sync.Once
@@ -1564,50 +2602,74 @@ func file_truthscore_v1_annotations_proto_rawDescGZIP() []byte {
 	return file_truthscore_v1_annotations_proto_rawDescData
 }
 
-var file_truthscore_v1_annotations_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_truthscore_v1_annotations_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
 var file_truthscore_v1_annotations_proto_goTypes = []any{
 	(*ScoreAnnotationsRequest)(nil),  // 0: truthscore.v1.ScoreAnnotationsRequest
-	(*ScoreAnnotationsResponse)(nil), // 1: truthscore.v1.ScoreAnnotationsResponse
-	(*ReadProgress)(nil),             // 2: truthscore.v1.ReadProgress
-	(*AnnotationSummary)(nil),        // 3: truthscore.v1.AnnotationSummary
-	(*TaxonomyInfo)(nil),             // 4: truthscore.v1.TaxonomyInfo
-	(*SkippedFile)(nil),              // 5: truthscore.v1.SkippedFile
-	(*TaxidCount)(nil),               // 6: truthscore.v1.TaxidCount
-	(*Taxa)(nil),                     // 7: truthscore.v1.Taxa
-	(*Taxon)(nil),                    // 8: truthscore.v1.Taxon
-	(*Confusion)(nil),                // 9: truthscore.v1.Confusion
-	(*ConfusionCell)(nil),            // 10: truthscore.v1.ConfusionCell
-	(*Purity)(nil),                   // 11: truthscore.v1.Purity
-	(*TaxonPurity)(nil),              // 12: truthscore.v1.TaxonPurity
-	(*AnnotatorScores)(nil),          // 13: truthscore.v1.AnnotatorScores
-	(*File)(nil),                     // 14: truthscore.v1.File
-	(ScoringVersion)(0),              // 15: truthscore.v1.ScoringVersion
-	(*RoundVersion)(nil),             // 16: truthscore.v1.RoundVersion
+	(*ClassifierOutput)(nil),         // 1: truthscore.v1.ClassifierOutput
+	(*ScoreAnnotationsResponse)(nil), // 2: truthscore.v1.ScoreAnnotationsResponse
+	(*ReadProgress)(nil),             // 3: truthscore.v1.ReadProgress
+	(*AnnotationSummary)(nil),        // 4: truthscore.v1.AnnotationSummary
+	(*OutputSummaries)(nil),          // 5: truthscore.v1.OutputSummaries
+	(*OutputSummary)(nil),            // 6: truthscore.v1.OutputSummary
+	(*AnnotationNotes)(nil),          // 7: truthscore.v1.AnnotationNotes
+	(*SectionSummary)(nil),           // 8: truthscore.v1.SectionSummary
+	(*TaxonomyInfo)(nil),             // 9: truthscore.v1.TaxonomyInfo
+	(*SkippedFile)(nil),              // 10: truthscore.v1.SkippedFile
+	(*TaxidCount)(nil),               // 11: truthscore.v1.TaxidCount
+	(*Taxa)(nil),                     // 12: truthscore.v1.Taxa
+	(*Taxon)(nil),                    // 13: truthscore.v1.Taxon
+	(*Confusion)(nil),                // 14: truthscore.v1.Confusion
+	(*ConfusionCell)(nil),            // 15: truthscore.v1.ConfusionCell
+	(*Purity)(nil),                   // 16: truthscore.v1.Purity
+	(*TaxonPurity)(nil),              // 17: truthscore.v1.TaxonPurity
+	(*AnnotatorScores)(nil),          // 18: truthscore.v1.AnnotatorScores
+	(*Classification)(nil),           // 19: truthscore.v1.Classification
+	(*FalseTaxa)(nil),                // 20: truthscore.v1.FalseTaxa
+	(*FalseTaxon)(nil),               // 21: truthscore.v1.FalseTaxon
+	nil,                              // 22: truthscore.v1.ClassifierOutput.ColumnsEntry
+	(*File)(nil),                     // 23: truthscore.v1.File
+	(ScoringVersion)(0),              // 24: truthscore.v1.ScoringVersion
+	(*RoundVersion)(nil),             // 25: truthscore.v1.RoundVersion
 }
 var file_truthscore_v1_annotations_proto_depIdxs = []int32{
-	14, // 0: truthscore.v1.ScoreAnnotationsRequest.inputs:type_name -> truthscore.v1.File
-	14, // 1: truthscore.v1.ScoreAnnotationsRequest.taxdump:type_name -> truthscore.v1.File
-	15, // 2: truthscore.v1.ScoreAnnotationsRequest.scoring_version:type_name -> truthscore.v1.ScoringVersion
-	16, // 3: truthscore.v1.ScoreAnnotationsResponse.round:type_name -> truthscore.v1.RoundVersion
-	2,  // 4: truthscore.v1.ScoreAnnotationsResponse.progress:type_name -> truthscore.v1.ReadProgress
-	3,  // 5: truthscore.v1.ScoreAnnotationsResponse.summary:type_name -> truthscore.v1.AnnotationSummary
-	7,  // 6: truthscore.v1.ScoreAnnotationsResponse.taxa:type_name -> truthscore.v1.Taxa
-	9,  // 7: truthscore.v1.ScoreAnnotationsResponse.confusion:type_name -> truthscore.v1.Confusion
-	11, // 8: truthscore.v1.ScoreAnnotationsResponse.purity:type_name -> truthscore.v1.Purity
-	13, // 9: truthscore.v1.ScoreAnnotationsResponse.scores:type_name -> truthscore.v1.AnnotatorScores
-	4,  // 10: truthscore.v1.AnnotationSummary.taxonomy:type_name -> truthscore.v1.TaxonomyInfo
-	5,  // 11: truthscore.v1.AnnotationSummary.skipped_files:type_name -> truthscore.v1.SkippedFile
-	6,  // 12: truthscore.v1.AnnotationSummary.unknown_ids:type_name -> truthscore.v1.TaxidCount
-	6,  // 13: truthscore.v1.AnnotationSummary.merged_ids:type_name -> truthscore.v1.TaxidCount
-	6,  // 14: truthscore.v1.AnnotationSummary.above_rank_ids:type_name -> truthscore.v1.TaxidCount
-	8,  // 15: truthscore.v1.Taxa.taxa:type_name -> truthscore.v1.Taxon
-	10, // 16: truthscore.v1.Confusion.cells:type_name -> truthscore.v1.ConfusionCell
-	12, // 17: truthscore.v1.Purity.taxa:type_name -> truthscore.v1.TaxonPurity
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	23, // 0: truthscore.v1.ScoreAnnotationsRequest.inputs:type_name -> truthscore.v1.File
+	23, // 1: truthscore.v1.ScoreAnnotationsRequest.taxdump:type_name -> truthscore.v1.File
+	24, // 2: truthscore.v1.ScoreAnnotationsRequest.scoring_version:type_name -> truthscore.v1.ScoringVersion
+	1,  // 3: truthscore.v1.ScoreAnnotationsRequest.outputs:type_name -> truthscore.v1.ClassifierOutput
+	23, // 4: truthscore.v1.ScoreAnnotationsRequest.truth:type_name -> truthscore.v1.File
+	10, // 5: truthscore.v1.ScoreAnnotationsRequest.skipped_files:type_name -> truthscore.v1.SkippedFile
+	23, // 6: truthscore.v1.ClassifierOutput.file:type_name -> truthscore.v1.File
+	23, // 7: truthscore.v1.ClassifierOutput.truth:type_name -> truthscore.v1.File
+	22, // 8: truthscore.v1.ClassifierOutput.columns:type_name -> truthscore.v1.ClassifierOutput.ColumnsEntry
+	25, // 9: truthscore.v1.ScoreAnnotationsResponse.round:type_name -> truthscore.v1.RoundVersion
+	3,  // 10: truthscore.v1.ScoreAnnotationsResponse.progress:type_name -> truthscore.v1.ReadProgress
+	4,  // 11: truthscore.v1.ScoreAnnotationsResponse.summary:type_name -> truthscore.v1.AnnotationSummary
+	12, // 12: truthscore.v1.ScoreAnnotationsResponse.taxa:type_name -> truthscore.v1.Taxa
+	14, // 13: truthscore.v1.ScoreAnnotationsResponse.confusion:type_name -> truthscore.v1.Confusion
+	16, // 14: truthscore.v1.ScoreAnnotationsResponse.purity:type_name -> truthscore.v1.Purity
+	18, // 15: truthscore.v1.ScoreAnnotationsResponse.scores:type_name -> truthscore.v1.AnnotatorScores
+	5,  // 16: truthscore.v1.ScoreAnnotationsResponse.outputs:type_name -> truthscore.v1.OutputSummaries
+	7,  // 17: truthscore.v1.ScoreAnnotationsResponse.notes:type_name -> truthscore.v1.AnnotationNotes
+	8,  // 18: truthscore.v1.ScoreAnnotationsResponse.section:type_name -> truthscore.v1.SectionSummary
+	12, // 19: truthscore.v1.ScoreAnnotationsResponse.called_taxa:type_name -> truthscore.v1.Taxa
+	14, // 20: truthscore.v1.ScoreAnnotationsResponse.uncollapsed_confusion:type_name -> truthscore.v1.Confusion
+	20, // 21: truthscore.v1.ScoreAnnotationsResponse.false_taxa:type_name -> truthscore.v1.FalseTaxa
+	19, // 22: truthscore.v1.ScoreAnnotationsResponse.classification:type_name -> truthscore.v1.Classification
+	9,  // 23: truthscore.v1.AnnotationSummary.taxonomy:type_name -> truthscore.v1.TaxonomyInfo
+	10, // 24: truthscore.v1.AnnotationSummary.skipped_files:type_name -> truthscore.v1.SkippedFile
+	11, // 25: truthscore.v1.AnnotationSummary.unknown_ids:type_name -> truthscore.v1.TaxidCount
+	11, // 26: truthscore.v1.AnnotationSummary.merged_ids:type_name -> truthscore.v1.TaxidCount
+	11, // 27: truthscore.v1.AnnotationSummary.above_rank_ids:type_name -> truthscore.v1.TaxidCount
+	6,  // 28: truthscore.v1.OutputSummaries.outputs:type_name -> truthscore.v1.OutputSummary
+	13, // 29: truthscore.v1.Taxa.taxa:type_name -> truthscore.v1.Taxon
+	15, // 30: truthscore.v1.Confusion.cells:type_name -> truthscore.v1.ConfusionCell
+	17, // 31: truthscore.v1.Purity.taxa:type_name -> truthscore.v1.TaxonPurity
+	21, // 32: truthscore.v1.FalseTaxa.taxa:type_name -> truthscore.v1.FalseTaxon
+	33, // [33:33] is the sub-list for method output_type
+	33, // [33:33] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_truthscore_v1_annotations_proto_init() }
@@ -1617,7 +2679,7 @@ func file_truthscore_v1_annotations_proto_init() {
 	}
 	file_truthscore_v1_files_proto_init()
 	file_truthscore_v1_round_proto_init()
-	file_truthscore_v1_annotations_proto_msgTypes[1].OneofWrappers = []any{
+	file_truthscore_v1_annotations_proto_msgTypes[2].OneofWrappers = []any{
 		(*ScoreAnnotationsResponse_Round)(nil),
 		(*ScoreAnnotationsResponse_Progress)(nil),
 		(*ScoreAnnotationsResponse_Summary)(nil),
@@ -1625,15 +2687,24 @@ func file_truthscore_v1_annotations_proto_init() {
 		(*ScoreAnnotationsResponse_Confusion)(nil),
 		(*ScoreAnnotationsResponse_Purity)(nil),
 		(*ScoreAnnotationsResponse_Scores)(nil),
+		(*ScoreAnnotationsResponse_CombinedTable)(nil),
+		(*ScoreAnnotationsResponse_Outputs)(nil),
+		(*ScoreAnnotationsResponse_Notes)(nil),
+		(*ScoreAnnotationsResponse_Section)(nil),
+		(*ScoreAnnotationsResponse_CalledTaxa)(nil),
+		(*ScoreAnnotationsResponse_UncollapsedConfusion)(nil),
+		(*ScoreAnnotationsResponse_FalseTaxa)(nil),
+		(*ScoreAnnotationsResponse_Classification)(nil),
 	}
-	file_truthscore_v1_annotations_proto_msgTypes[13].OneofWrappers = []any{}
+	file_truthscore_v1_annotations_proto_msgTypes[18].OneofWrappers = []any{}
+	file_truthscore_v1_annotations_proto_msgTypes[19].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_truthscore_v1_annotations_proto_rawDesc), len(file_truthscore_v1_annotations_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   23,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
