@@ -46,6 +46,6 @@ func (l *Line) decisions(contig string) string {
 	side := func(s *Side) string {
 		return fmt.Sprintf("%v:%v:%v:%v:%v:%v", s.GT, s.Decision, s.Match, s.Type, s.Zygosity, s.Tags)
 	}
-	filters := strings.Join(slices.Sorted(strings.SplitSeq(orDot(l.Filter), ";")), ";")
-	return fmt.Sprintf("%s %d %s %s %s %s %s", contig, l.Pos+1, l.Ref, orDot(l.Alt), filters, side(&l.Truth), side(&l.Query))
+	filters := strings.Join(slices.Sorted(l.Filters()), ";")
+	return fmt.Sprintf("%s %d %s %s %s %s %s", contig, l.Pos+1, l.Ref, orDot(l.Alt), orDot(filters), side(&l.Truth), side(&l.Query))
 }

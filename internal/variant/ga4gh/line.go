@@ -7,28 +7,54 @@
 package ga4gh
 
 import (
+	"iter"
 	"strings"
 
+	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
+
+// Contig is the lines of one contig, in order.
+type Contig struct {
+	Name  string
+	Lines []Line
+	// Padding is what the truth's records added to the confident regions.
+	Padding []bed.Interval
+}
 
 // Line is one site, with what the truth and the query say there.
 type Line struct {
 	Ref string
 	// Alt is the ALT column, or "" for ".".
 	Alt string
-	// Filter is the FILTER column, or "" for a passing call.
+	// Filter is the FILTER column, or "" for ".".
 	Filter       string
 	Truth, Query Side
 	// Pos is zero-based.
 	Pos int32
 	// Superlocus is INFO/BS, which lines decided together share; 0 if absent.
 	Superlocus int32
-	Region     Region
+	// Span is INFO/END on a line with no ALT, and otherwise 0.
+	Span   int32
+	Region Region
 }
 
 // End returns where REF ends.
 func (l *Line) End() int32 { return l.Pos + int32(len(l.Ref)) }
+
+// Filtered reports whether the line has a filter. PASS is none.
+func (l *Line) Filtered() bool { return l.Filter != "" && l.Filter != "PASS" }
+
+// Filters yields the names of the line's filters.
+func (l *Line) Filters() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := range strings.SplitSeq(l.Filter, ";") {
+			if name != "" && name != "PASS" && !yield(name) {
+				return
+			}
+		}
+	}
+}
 
 // Side is one sample of a line.
 type Side struct {
@@ -110,9 +136,12 @@ const (
 	NoCall
 	Hemi
 	Ambiguous
+	// Failed and FilteredOut are given by xcmp alone.
+	Failed
+	FilteredOut
 )
 
-var zygosityNames = []string{".", "het", "homalt", "hetalt", "homref", "halfcall", "nocall", "hemi", "ambi"}
+var zygosityNames = []string{".", "het", "homalt", "hetalt", "homref", "halfcall", "nocall", "hemi", "ambi", "fail", "filtered"}
 
 func (z Zygosity) String() string { return zygosityNames[z] }
 
@@ -168,7 +197,14 @@ const (
 	Boundary
 )
 
-var regionNames = []string{"CONF", "TS_contained", "TS_boundary"}
+// The names of the regions.
+const (
+	ConfidentName = "CONF"
+	ContainedName = "TS_contained"
+	BoundaryName  = "TS_boundary"
+)
+
+var regionNames = []string{ConfidentName, ContainedName, BoundaryName}
 
 func orDot(text string) string {
 	if text == "" {

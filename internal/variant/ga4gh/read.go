@@ -11,12 +11,6 @@ import (
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
 
-// Contig is the lines of one contig, in order.
-type Contig struct {
-	Name  string
-	Lines []Line
-}
-
 // ReadVCF reads an annotated VCF, hap.py's or ours.
 func ReadVCF(f *text.File) ([]Contig, error) {
 	var contigs []Contig

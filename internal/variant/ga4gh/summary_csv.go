@@ -36,10 +36,11 @@ func (s Summary) CSV() []byte {
 		}
 		out = append(out, row.Type.String()+filter...)
 		for i, cell := range row.cells() {
-			switch out = append(out, ','); {
+			out = append(out, ',')
+			switch {
 			case math.IsNaN(*cell):
-			case i >= countColumns && *cell == math.Trunc(*cell):
-				out = strconv.AppendFloat(out, *cell, 'f', 1, 64)
+			case i >= countColumns:
+				out = AppendFloat(out, *cell)
 			default:
 				out = strconv.AppendFloat(out, *cell, 'f', -1, 64)
 			}

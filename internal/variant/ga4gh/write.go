@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -16,11 +17,12 @@ import (
 const (
 	columnLine = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tTRUTH\tQUERY"
 	fieldLines = `##INFO=<ID=BS,Number=.,Type=Integer,Description="Superlocus: lines that were decided together share it">
-##INFO=<ID=Regions,Number=.,Type=String,Description="CONF if confident; TS_contained or TS_boundary if the superlocus is wholly or partly so">
+##INFO=<ID=Regions,Number=.,Type=String,Description="The strata of the line; CONF if it is confident; TS_contained or TS_boundary if its superlocus is wholly or partly so">
+##INFO=<ID=END,Number=1,Type=Integer,Description="Last base of a line with no ALT">
 ##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">
 ##FORMAT=<ID=BD,Number=1,Type=String,Description="Decision: TP, FN, FP, N (not assessed) or UNK (not confident)">
-##FORMAT=<ID=BK,Number=1,Type=String,Description="Kind of match: gm (genotype), am (allele) or lm (within 30 bases)">
-##FORMAT=<ID=QQ,Number=1,Type=Float,Description="Quality of the call">
+##FORMAT=<ID=BK,Number=1,Type=String,Description="Kind of match: gm (genotype), am (allele) or lm (nearby)">
+##FORMAT=<ID=QQ,Number=1,Type=Float,Description="Score of the call">
 ##FORMAT=<ID=BI,Number=1,Type=String,Description="Transition, transversion and size tags">
 ##FORMAT=<ID=BVT,Number=1,Type=String,Description="Variant type">
 ##FORMAT=<ID=BLT,Number=1,Type=String,Description="Zygosity">
@@ -36,20 +38,30 @@ type Part struct {
 	filters map[string]bool
 }
 
+// RegionsFunc appends INFO/Regions of the line with the given index, or nothing if
+// it has none. It is called for each line in turn.
+type RegionsFunc func(b []byte, line int) []byte
+
 // Encode compresses the lines of a contig with the given length.
 func Encode(contig Contig, length int32) (*Part, error) {
+	return EncodeWith(contig, length, func(b []byte, line int) []byte { return contig.Lines[line].Region.appendTo(b) })
+}
+
+// EncodeWith is Encode for lines that lie in more regions than they know of.
+func EncodeWith(contig Contig, length int32, appendRegions RegionsFunc) (*Part, error) {
 	p := &Part{index: tabix.Contig{Name: contig.Name}, length: length, filters: map[string]bool{}}
 	w := bgzf.NewWriter(&p.blocks)
-	var row []byte
+	var row, regions []byte
 	for i := range contig.Lines {
 		l, from := &contig.Lines[i], w.Offset()
-		row = l.appendRow(row[:0], contig.Name)
+		regions = appendRegions(regions[:0], i)
+		row = l.appendRow(row[:0], contig.Name, regions)
 		if _, err := w.Write(row); err != nil {
 			return nil, err
 		}
 		p.index.Add(int(l.Pos), int(l.End()), from, w.Offset())
-		if l.Filter != "" {
-			for name := range strings.SplitSeq(l.Filter, ";") {
+		if l.Filtered() {
+			for name := range l.Filters() {
 				p.filters[name] = true
 			}
 		}
@@ -57,39 +69,22 @@ func Encode(contig Contig, length int32) (*Part, error) {
 	return p, w.Flush()
 }
 
-// Join returns the annotated VCF of the parts and its tabix index. The index is
-// nil if a position is too large for one.
-func Join(parts []*Part) (file, index []byte, err error) {
-	var out, indexOut bytes.Buffer
-	w := bgzf.NewWriter(&out)
-	if _, err := w.Write(header(parts)); err != nil {
-		return nil, nil, err
-	}
-	if err := w.Flush(); err != nil {
-		return nil, nil, err
-	}
-	var indexed []*tabix.Contig
-	for _, p := range parts {
-		if p.index.Skew = out.Len(); p.blocks.Len() > 0 {
-			indexed = append(indexed, &p.index)
-		}
-		out.Write(p.blocks.Bytes())
-	}
-	out.WriteString(bgzf.EOF)
-	if err := tabix.Write(&indexOut, indexed); err != nil && !errors.Is(err, tabix.ErrTooLong) {
-		return nil, nil, err
-	}
-	return out.Bytes(), indexOut.Bytes(), nil
+// Header is what an annotated VCF declares.
+type Header struct {
+	Contigs []string
+	// Lengths has the length of each of Contigs.
+	Lengths []int32
+	Filters []string
 }
 
-func header(parts []*Part) []byte {
+func (h Header) text() []byte {
 	out := []byte("##fileformat=VCFv4.2\n##source=truthscore\n")
-	filters := map[string]bool{"PASS": true}
-	for _, p := range parts {
-		out = fmt.Appendf(out, "##contig=<ID=%s,length=%d>\n", p.index.Name, p.length)
-		maps.Copy(filters, p.filters)
+	for i, name := range h.Contigs {
+		out = fmt.Appendf(out, "##contig=<ID=%s,length=%d>\n", name, h.Lengths[i])
 	}
-	for _, name := range slices.Sorted(maps.Keys(filters)) {
+	filters := append([]string{"PASS"}, h.Filters...)
+	slices.Sort(filters)
+	for _, name := range slices.Compact(filters) {
 		// A name with the header's own punctuation cannot be declared; readers
 		// take it as undeclared, which is better than a broken header.
 		if !strings.ContainsAny(name, "<>,\"=\r") {
@@ -99,29 +94,108 @@ func header(parts []*Part) []byte {
 	return append(out, fieldLines+columnLine+"\n"...)
 }
 
-func (l *Line) appendRow(b []byte, contig string) []byte {
+// Writer writes an annotated VCF part by part, and keeps only its index.
+type Writer struct {
+	out     io.Writer
+	written int
+	indexed []*tabix.Contig
+}
+
+// NewWriter writes the header.
+func NewWriter(out io.Writer, header Header) (*Writer, error) {
+	var blocks bytes.Buffer
+	compressor := bgzf.NewWriter(&blocks)
+	if _, err := compressor.Write(header.text()); err != nil {
+		return nil, err
+	}
+	if err := compressor.Flush(); err != nil {
+		return nil, err
+	}
+	n, err := out.Write(blocks.Bytes())
+	return &Writer{out: out, written: n}, err
+}
+
+// Append writes the next contig.
+func (w *Writer) Append(p *Part) error {
+	if p.blocks.Len() == 0 {
+		return nil
+	}
+	index := p.index // a copy, which does not keep the blocks alive
+	index.Skew = w.written
+	w.indexed = append(w.indexed, &index)
+	n, err := w.out.Write(p.blocks.Bytes())
+	w.written += n
+	return err
+}
+
+// Close ends the file and returns its tabix index, which is nil if a position is too
+// large for one.
+func (w *Writer) Close() (index []byte, err error) {
+	if _, err := io.WriteString(w.out, bgzf.EOF); err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	if err := tabix.Write(&out, w.indexed); err != nil && !errors.Is(err, tabix.ErrTooLong) {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}
+
+// Join returns the whole annotated VCF of the parts, and its index as Close does.
+func Join(parts []*Part) (file, index []byte, err error) {
+	var header Header
+	for _, p := range parts {
+		header.Contigs, header.Lengths = append(header.Contigs, p.index.Name), append(header.Lengths, p.length)
+		header.Filters = slices.AppendSeq(header.Filters, maps.Keys(p.filters))
+	}
+	var out bytes.Buffer
+	w, err := NewWriter(&out, header)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, p := range parts {
+		if err := w.Append(p); err != nil {
+			return nil, nil, err
+		}
+	}
+	index, err = w.Close()
+	return out.Bytes(), index, err
+}
+
+func (l *Line) appendRow(b []byte, contig string, regions []byte) []byte {
 	b = append(append(b, contig...), '\t')
 	b = strconv.AppendInt(b, int64(l.Pos)+1, 10)
 	b = append(append(b, "\t.\t"...), l.Ref...)
 	b = append(append(b, '\t'), orDot(l.Alt)...)
 	b = append(append(b, "\t.\t"...), orDot(l.Filter)...)
-	b = l.appendInfo(append(b, '\t'))
+	b = l.appendInfo(append(b, '\t'), regions)
 	b = l.Truth.appendTo(append(b, "\tGT:BD:BK:QQ:BI:BVT:BLT\t"...))
 	b = l.Query.appendTo(append(b, '\t'))
 	return append(b, '\n')
 }
 
-func (l *Line) appendInfo(b []byte) []byte {
-	lead := "Regions="
-	switch {
-	case l.Superlocus != 0:
-		b, lead = strconv.AppendInt(append(b, "BS="...), int64(l.Superlocus), 10), ";Regions="
-	case l.Region == 0:
+func (l *Line) appendInfo(b, regions []byte) []byte {
+	start := len(b)
+	if l.Span != 0 {
+		b = append(strconv.AppendInt(append(b, "END="...), int64(l.Span), 10), ';')
+	}
+	if l.Superlocus != 0 {
+		b = append(strconv.AppendInt(append(b, "BS="...), int64(l.Superlocus), 10), ';')
+	}
+	if len(regions) > 0 {
+		b = append(append(append(b, "Regions="...), regions...), ';')
+	}
+	if len(b) == start {
 		return append(b, '.')
 	}
+	return b[:len(b)-1]
+}
+
+func (r Region) appendTo(b []byte) []byte {
+	separator := ""
 	for bit, name := range regionNames {
-		if l.Region&(1<<bit) != 0 {
-			b, lead = append(append(b, lead...), name...), ","
+		if r&(1<<bit) != 0 {
+			b, separator = append(append(b, separator...), name...), ","
 		}
 	}
 	return b
