@@ -1,9 +1,10 @@
 // Package compare is the native engine. It decides every record of a query as
-// hap.py 0.3.15 does with RTG vcfeval 3.12.1 and 4 threads:
+// hap.py 0.3.15 does with 4 threads, and with RTG vcfeval 3.12.1 or its own xcmp:
 //
-//	normalize  rewrite the query (and a male sample's truth)
+//	select     drop records by their filters and their place
+//	normalize  rewrite the query, and sometimes the truth
 //	match      find the variants with which both sides spell the same haplotypes
-//	annotate   pair records into lines, apply confident regions, classify
+//	classify   pair records into lines, apply confident regions, name each call's type
 //
 // It takes values and returns values, and opens nothing. Contigs are compared side
 // by side, and results do not depend on how many at a time.
@@ -13,103 +14,190 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/parallel"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/compare/match"
+	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
 
-// TruthOptions returns how to read a truth set.
-func TruthOptions(sample string) vcf.Options { return vcf.Options{Sample: sample} }
+// matcher decides queries against one contig of the truth, even at the same time. There
+// is one for each [Engine].
+type matcher interface {
+	// lines returns the contig's lines, in spare if they fit. Its errors have been
+	// through locate.
+	lines(ctx context.Context, spare []ga4gh.Line, query queryContig, detail classify.Detail, notes Notes) ([]ga4gh.Line, error)
+}
 
-// QueryOptions returns how to read a query.
-func QueryOptions(sample string) vcf.Options {
-	return vcf.Options{Sample: sample, CallsOnly: true, SampleFilters: true, Qualities: true}
+// queryContig is one contig of a query, selected and normalised.
+type queryContig struct {
+	file    string
+	records []vcf.Record
+	// asWritten tells that no step has rewritten the records.
+	asWritten bool
 }
 
 // Compare decides a query, and takes its records over. It gives visit the lines of
 // each of t.Contigs with its index, from several goroutines and in any order. They are
 // valid until it returns.
 func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail classify.Detail, visit func(int, ga4gh.Contig) error) (Notes, error) {
-	spelled := query.ContigNames()
-	AdoptPrefix(query, t.prefixed)
 	notes := maps.Clone(t.notes)
+	calls, err := t.callsByContig(query, notes)
+	if err != nil {
+		return nil, err
+	}
+	spare := sync.Pool{New: func() any { return new([]ga4gh.Line) }}
+	err = t.eachContig(ctx, notes, func(i int, notes Notes) (err error) {
+		c := t.contigs[i]
+		m := c.matcher
+		if m == nil {
+			if m, err = t.newMatcher(ctx, c, notes); err != nil {
+				return err
+			}
+		}
+		q, err := t.readyQuery(ctx, c, query, calls[c.name], notes)
+		if err != nil {
+			return locate(err, query.Name, c.name)
+		}
+		lines := spare.Get().(*[]ga4gh.Line)
+		defer spare.Put(lines)
+		if *lines, err = m.lines(ctx, *lines, q, detail, notes); err != nil {
+			return err
+		}
+		return visit(i, ga4gh.Contig{Name: c.name, Lines: *lines})
+	})
+	return notes, t.explain(err, notes)
+}
+
+// callsByContig checks a query against the truth, and returns its compared contigs.
+func (t *Truth) callsByContig(query *vcf.File, notes Notes) (map[string]*vcf.Contig, error) {
+	spelled := query.ContigNames()
+	t.options.Prefix.Apply(query, t.prefixed)
 	notes.addOddities(QueryInput, query.Oddities)
 	notes.addQueryTraps(query.Contigs, t.byName)
 	notes.Add(Unassessed, QueryInput, "no_genotype", query.NoGenotype)
 	notes.Add(Unassessed, QueryInput, notCalled, query.NoAlt)
 
-	calls := map[string]*vcf.Contig{}
+	calls, fits := map[string]*vcf.Contig{}, len(query.Contigs) == 0
 	for _, c := range query.Contigs {
 		if t.byName[c.Name] != nil {
 			calls[c.Name] = c
 		} else {
-			notes.Add(Unassessed, QueryInput, "contig_without_truth", len(c.Records))
+			notes.Add(Unassessed, QueryInput, "contig_without_truth", len(t.selectRecords(c, t.options.dropsFromQuery, QueryInput, notes)))
 		}
+		fits = fits || t.byName[c.Name] != nil || t.unselected[c.Name]
 	}
-	if len(calls) == 0 && len(query.Contigs) > 0 {
+	if !fits {
 		return nil, fault.New(fault.NoCommonContig, "the query and the truth share no contig: %s has %s, %s has %s",
 			query.Name, ListNames(spelled), t.name, ListNames(t.Contigs()))
 	}
-	spare := sync.Pool{New: func() any { return new([]ga4gh.Line) }}
-	return notes, eachContig(ctx, t.contigs, notes, func(i int, notes Notes) error {
-		c := t.contigs[i]
-		defer t.release(c.ref)
-		var records []vcf.Record
-		if own := calls[c.name]; own != nil {
-			records, own.Records = own.Records, nil
+	if t.sexMatters(query) {
+		if t.options.Sex == UnstatedSex {
+			return nil, fault.New(fault.AmbiguousSex, "%s has both haploid and heterozygous calls on X, so hap.py would take the sample for female "+
+				"and count the haploid calls of %s as errors; pass --gender male if it is male, or --gender auto for hap.py's guess", t.name, query.Name)
 		}
-		sides, err := t.matchContig(ctx, c, query.Name, records, notes)
-		if err != nil {
-			return err
-		}
-		lines := spare.Get().(*[]ga4gh.Line)
-		defer spare.Put(lines)
-		if *lines, err = c.annotator.Lines(*lines, sides.truth, sides.query, detail); err != nil {
-			return locate(err, t.name, c.name)
-		}
-		return visit(i, ga4gh.Contig{Name: c.name, Lines: *lines})
-	})
+		notes.Add(Warning, TruthInput, "ambiguous_sex", 1)
+	}
+	return calls, nil
 }
 
-// matched is a contig's records with their outcomes.
-type matched struct{ truth, query classify.Side }
-
-func (t *Truth) matchContig(ctx context.Context, c *truthContig, queryName string, records []vcf.Record, notes Notes) (*matched, error) {
-	records, omitted, err := t.setting(c).Query(ctx, records)
-	if err != nil {
-		return nil, locate(err, queryName, c.name)
+// readyQuery selects and normalises the calls on one contig, which may be nil.
+func (t *Truth) readyQuery(ctx context.Context, c *truthContig, file *vcf.File, calls *vcf.Contig, notes Notes) (q queryContig, err error) {
+	q = queryContig{file: file.Name, asWritten: t.options.Steps.None() && !t.male}
+	q.records = t.selectRecords(calls, t.options.dropsFromQuery, QueryInput, notes)
+	if t.options.Score != nil {
+		setScores(q.records, &file.Values)
 	}
-	notes.Add(Warning, QueryInput, refMismatch, omitted.WrongRef)
-	notes.Add(Unassessed, QueryInput, polyploid, omitted.Polyploid)
-	notes.Add(Unassessed, QueryInput, symbolic, omitted.Symbolic)
-	notes.Add(Unassessed, QueryInput, "end_not_a_position", omitted.NoEnd)
-	notes.Add(Departure, QueryInput, "allele_too_long_to_align", omitted.Unaligned)
-
-	callset, err := match.Load(records, c.ref.Len())
-	if err != nil {
-		return nil, locate(err, queryName, c.name)
-	}
-	truth, query := classify.Side{Records: c.callset.Records}, classify.Side{Records: callset.Records}
-	if truth.Outcomes, query.Outcomes, err = match.Contig(ctx, c.ref, c.callset, callset); err != nil {
-		return nil, locate(err, queryName, c.name)
-	}
-	notes.addOutcomes(TruthInput, truth.Outcomes)
-	notes.addOutcomes(QueryInput, query.Outcomes)
-	return &matched{truth, query}, nil
+	q.records, err = t.rewrite(ctx, c, q.records, t.options.Steps, QueryInput, notes)
+	return q, err
 }
 
-// eachContig runs work for every contig on all cores, and adds their notes to notes.
-func eachContig(ctx context.Context, contigs []*truthContig, notes Notes, work func(int, Notes) error) error {
-	own := make([]Notes, len(contigs))
-	err := parallel.Each(len(contigs), func(i int) error {
-		if err := ctx.Err(); err != nil {
+// selectRecords takes a contig's records over, and returns those that are in the
+// selection and are not dropped for their filters.
+func (t *Truth) selectRecords(c *vcf.Contig, drops func(*vcf.Record) bool, input string, notes Notes) []vcf.Record {
+	if c == nil {
+		return nil
+	}
+	records, selects := recordsOf(c), t.selection.on(c.Name)
+	c.Records = nil
+	kept, filtered := 0, 0
+	for i := range records {
+		switch r := &records[i]; {
+		case !selects(r):
+		case drops(r):
+			filtered++
+		default:
+			if kept < i {
+				records[kept] = *r
+			}
+			kept++
+		}
+	}
+	notes.Add(Unassessed, input, "filtered", filtered)
+	return slices.Clip(records[:kept])
+}
+
+// recordsOf returns a contig's records, with no copy unless they are packed.
+func recordsOf(c *vcf.Contig) []vcf.Record {
+	if len(c.Records) == c.Len() {
+		return c.Records
+	}
+	return c.Unpack()
+}
+
+// rewrite returns one side's records as hap.py's preprocessing leaves them.
+func (t *Truth) rewrite(ctx context.Context, c *truthContig, records []vcf.Record, steps normalize.Steps, input string, notes Notes) ([]vcf.Record, error) {
+	normalizer := t.normalizer(c)
+	if steps.None() {
+		notes.Add(Warning, input, refMismatch, normalizer.CountWrongRefs(records))
+		if !t.male {
+			return records, nil
+		}
+		rewritten, err := normalizer.RewriteMale(records)
+		notes.Add(Unassessed, input, notCalled, len(records)-len(rewritten))
+		return rewritten, err
+	}
+	records, omitted, err := normalizer.Normalize(ctx, records)
+	notes.Add(Warning, input, refMismatch, omitted.WrongRef)
+	notes.Add(Unassessed, input, polyploid, omitted.Polyploid)
+	notes.Add(Unassessed, input, symbolic, omitted.Symbolic)
+	notes.Add(Unassessed, input, "end_not_a_position", omitted.NoEnd)
+	notes.Add(Departure, input, "allele_too_long_to_align", omitted.Unaligned)
+	return records, err
+}
+
+func (t *Truth) normalizer(c *truthContig) normalize.Contig {
+	normalizer := normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && isSexContig(c.name), Steps: t.options.Steps}
+	if t.options.Score != nil {
+		normalizer.Score = *t.options.Score
+	}
+	return normalizer
+}
+
+// basesAtOnce bounds the contigs that are worked on together, by their length, so that a
+// genome takes no more memory on many cores than on two. The stages of one contig are
+// themselves spread over the cores.
+const basesAtOnce = 256_000_000
+
+// eachContig runs work for every contig, and adds their notes to notes.
+func (t *Truth) eachContig(ctx context.Context, notes Notes, work func(int, Notes) error) error {
+	own := make([]Notes, len(t.contigs))
+	inUse := semaphore.NewWeighted(basesAtOnce)
+	err := parallel.Each(len(t.contigs), func(i int) error {
+		ref := t.contigs[i].ref
+		bases := min(int64(ref.Len()), basesAtOnce)
+		if err := inUse.Acquire(ctx, bases); err != nil {
 			return err
 		}
+		defer inUse.Release(bases)
+		defer t.release(ref)
 		own[i] = Notes{}
 		return work(i, own[i])
 	})

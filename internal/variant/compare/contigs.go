@@ -35,10 +35,26 @@ func WithPrefix(name string) string {
 	return strings.Replace(name, "chrMT", "chrM", 1)
 }
 
-// AdoptPrefix renames a file's contigs if the reference is prefixed and they are
-// not, and reports whether any name changed. A prefix is never removed.
+// Prefix tells when a file's contigs gain "chr". A prefix is never removed.
+type Prefix uint8
+
+const (
+	// PrefixAsNeeded adds it if the reference is prefixed and the file is not.
+	PrefixAsNeeded Prefix = iota
+	// PrefixAlways is hap.py's --fixchr.
+	PrefixAlways
+	// PrefixNever is hap.py's --no-fixchr.
+	PrefixNever
+)
+
+// AdoptPrefix applies [PrefixAsNeeded].
 func AdoptPrefix(file *vcf.File, referencePrefixed bool) (renamed bool) {
-	if !referencePrefixed || IsPrefixed(file.ContigNames()) {
+	return PrefixAsNeeded.Apply(file, referencePrefixed)
+}
+
+// Apply renames a file's contigs, and reports whether any name changed.
+func (p Prefix) Apply(file *vcf.File, referencePrefixed bool) (renamed bool) {
+	if p == PrefixNever || p == PrefixAsNeeded && (!referencePrefixed || IsPrefixed(file.ContigNames())) {
 		return false
 	}
 	byName := map[string]*vcf.Contig{}
@@ -50,8 +66,7 @@ func AdoptPrefix(file *vcf.File, referencePrefixed bool) (renamed bool) {
 			byName[name] = c
 			return false
 		}
-		twin.Records, twin.Marked = append(twin.Records, c.Records...), append(twin.Marked, c.Marked...)
-		vcf.Sort(twin.Records)
+		twin.Absorb(c)
 		return true
 	})
 	return renamed

@@ -80,7 +80,7 @@ func TestQueryIsRewrittenAsByHappy(t *testing.T) {
 			}
 			for _, contig := range query.Contigs {
 				if compared := truth.byName[contig.Name]; compared != nil {
-					records, _, err := truth.setting(compared).Query(t.Context(), contig.Records)
+					records, _, err := truth.normalizer(compared).Normalize(t.Context(), contig.Records)
 					if err != nil {
 						t.Fatal(err)
 					}

@@ -4,14 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
-	"github.com/truthscore/truthscore/internal/variant/compare/match"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
 )
 
@@ -23,195 +21,221 @@ const minWrongRefs = 20
 type Benchmark struct {
 	Reference     *fasta.Reference
 	ReferenceName string
-	// Truth has been through [AdoptPrefix]. Prepare takes its records over.
+	// Truth has been through [Prefix.Apply]. Its records are taken over.
 	Truth *vcf.File
 	// Confident are the intervals to assess, by contig, or nil to assess everything.
 	Confident map[string][]bed.Interval
 	// Release, if set, is told when a contig's bases will not be needed for a while.
 	Release func(*fasta.Sequence)
+
+	Options   Options
+	Selection Selection
 }
 
-// Truth is a benchmark prepared once for any number of queries, even at the same time.
+// Truth is a benchmark that is ready for queries.
 type Truth struct {
-	name     string
-	prefixed bool
-	male     bool
+	name, referenceName string
+	options             Options
+	selection           Selection
+	prefixed            bool
+	male, unclearSex    bool
+
+	confident map[string][]bed.Interval
+	// padAll tells that the confident BED is empty, which makes every record pad it.
+	padAll bool
+
 	// contigs are those compared, in the reference's order.
 	contigs []*truthContig
 	byName  map[string]*truthContig
-	notes   Notes
-	release func(*fasta.Sequence)
+	// unselected are the contigs whose truth the selection leaves out.
+	unselected map[string]bool
+	notes      Notes
+	release    func(*fasta.Sequence)
 }
 
 type truthContig struct {
-	name      string
-	ref       *fasta.Sequence
-	callset   *match.Callset
-	annotator classify.Contig
+	name string
+	ref  *fasta.Sequence
+	// source is nil for a location with no truth.
+	source *vcf.Contig
+	// selected counts the records that were taken from the source.
+	selected int
+	// unpadded is the position, if any, whose records do not pad; see markUnpadded.
+	unpadded *int32
+	// matcher is kept only by Prepare.
+	matcher matcher
 }
 
-// Prepare checks a benchmark and does all the work that needs no query.
+// Prepare checks a benchmark and does all the work that needs no query. The Truth then
+// serves any number of queries, even at the same time.
 func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
+	t, err := Survey(b)
+	if err != nil {
+		return nil, err
+	}
+	err = t.eachContig(ctx, t.notes, func(i int, notes Notes) (err error) {
+		t.contigs[i].matcher, err = t.newMatcher(ctx, t.contigs[i], notes)
+		return err
+	})
+	return t, t.explain(err, t.notes)
+}
+
+// Survey finds what must be known of the whole truth: the sex, and the contigs to
+// compare. The Truth serves one query. It prepares each contig as that is compared and
+// then lets it go, so a genome that was read packed is never unpacked whole.
+func Survey(b Benchmark) (*Truth, error) {
 	t := &Truth{
-		name: b.Truth.Name, prefixed: IsPrefixed(b.Reference.Names), male: isMale(b.Truth),
-		byName: map[string]*truthContig{}, notes: Notes{}, release: b.Release,
+		name: b.Truth.Name, referenceName: b.ReferenceName, options: b.Options, selection: b.Selection,
+		prefixed: IsPrefixed(b.Reference.Names), confident: b.Confident,
+		byName: map[string]*truthContig{}, unselected: map[string]bool{}, notes: Notes{}, release: b.Release,
 	}
 	if t.release == nil {
 		t.release = func(*fasta.Sequence) {}
 	}
+	t.male, t.unclearSex = sexOf(b.Truth, b.Options.Sex)
+	t.padAll = !slices.ContainsFunc(slices.Collect(maps.Values(b.Confident)), func(list []bed.Interval) bool { return len(list) > 0 })
 	t.notes.addOddities(TruthInput, b.Truth.Oddities)
-	padAll := !slices.ContainsFunc(slices.Collect(maps.Values(b.Confident)), func(list []bed.Interval) bool { return len(list) > 0 })
-	var unpadded map[string]int32
-	if !padAll {
-		unpadded = t.unpaddedStarts(b)
+	surveys := make([]survey, len(b.Truth.Contigs))
+	for i, c := range b.Truth.Contigs {
+		surveys[i] = t.survey(c)
 	}
-	sources, err := t.selectContigs(b)
-	if err != nil {
+	if err := t.chooseContigs(b.Reference, surveys); err != nil {
 		return nil, err
 	}
-	total := 0
-	for _, records := range sources {
-		total += len(records)
-	}
-	failure := eachContig(ctx, t.contigs, t.notes, func(i int, notes Notes) error {
-		c := t.contigs[i]
-		defer t.release(c.ref)
-		c.annotator.Reference = c.ref
-		records, err := t.loadContig(c, sources[i], notes)
-		if err == nil && b.Confident != nil {
-			padding := records
-			for pos, skips := unpadded[c.name]; skips && len(padding) > 0 && padding[0].Pos == pos; {
-				padding = padding[1:]
-			}
-			c.annotator.Confident = classify.NewConfident(c.ref, padding, b.Confident[c.name], padAll)
-		}
-		if err == nil {
-			c.callset, err = match.Load(records, c.ref.Len())
-		}
-		if err != nil {
-			return locate(err, t.name, c.name)
-		}
-		notes.Add(Unassessed, TruthInput, pastContigEnd, len(records)-len(c.callset.Records))
-		return nil
-	})
-	if wrong := t.notes[Note{Warning, TruthInput, refMismatch}]; wrong >= minWrongRefs && 2*wrong > total {
-		return nil, fault.New(fault.WrongAssembly, "REF disagrees with %s in %d of the %d records of %s; are they on the same assembly?",
-			b.ReferenceName, wrong, total, t.name)
-	}
-	return t, failure
+	t.markUnpadded(surveys)
+	return t, nil
 }
 
-// unpaddedStarts returns the contigs whose records at the first position do not pad
-// the confident regions, with that position. When htslib 1.4 passes over a record
-// outside the BED, it passes over all that follow with the same POS, even on the
-// file's next contig (synced_bcf_reader.c).
-func (t *Truth) unpaddedStarts(b Benchmark) map[string]int32 {
-	isKept := func(r vcf.Record) bool { return passes(r.Filter) && (!t.male || normalize.IsCall(&r)) }
-	starts := map[string]int32{}
-	var before string
-	var last int32
-	for _, c := range b.Truth.Contigs {
-		first := slices.IndexFunc(c.Records, isKept)
-		if first < 0 {
-			continue
-		}
-		if before != "" && c.Records[first].Pos == last {
-			if start, skipped := starts[before]; skipped && start == last || !classify.Pads(b.Confident[before], last) {
-				starts[c.Name] = last
-			}
-		}
-		for _, r := range slices.Backward(c.Records) {
-			if before, last = c.Name, r.Pos; isKept(r) {
-				break
-			}
-		}
-	}
-	return starts
+// survey is what a contig of the truth has.
+type survey struct {
+	*vcf.Contig
+	// These tell whether some record passes, is also selected, and also has a called GT.
+	passing, selected, genotyped bool
+	// kept tells whether some record reaches the comparison, at first and up to last.
+	kept        bool
+	first, last int32
 }
 
-// isMale reports whether X has a haploid call and no heterozygous one, among all
-// records, filtered or not (vcfcheck.cpp).
-func isMale(truth *vcf.File) (haploid bool) {
-	for _, c := range truth.Contigs {
-		if c.Name != "X" && c.Name != "chrX" && c.Name != "chrx" {
-			continue
+func (t *Truth) survey(c *vcf.Contig) survey {
+	s, records, selects := survey{Contig: c}, recordsOf(c), t.selection.on(c.Name)
+	rewritten := t.male || !t.options.truthSteps().None()
+	isPassing := func(r vcf.Record) bool { return !t.options.dropsFromTruth(&r) }
+	isSelected := func(r vcf.Record) bool { return isPassing(r) && selects(&r) }
+	isKept := func(r vcf.Record) bool { return isSelected(r) && (!rewritten || normalize.IsCall(&r)) }
+	s.passing, s.selected = slices.ContainsFunc(records, isPassing), slices.ContainsFunc(records, isSelected)
+	s.genotyped = slices.ContainsFunc(records, func(r vcf.Record) bool { return isPassing(r) && r.GT != nil && r.GT.Highest() != vcf.Missing })
+	if first := slices.IndexFunc(records, isKept); first >= 0 {
+		last := len(records) - 1
+		for !isKept(records[last]) {
+			last--
 		}
-		for i := range c.Records {
-			if gt := c.Records[i].GT; gt != nil {
-				if gt.Ploidy() > 2 || !gt.Uniform() {
-					return false
-				}
-				haploid = haploid || gt.Ploidy() == 1
-			}
-		}
+		s.kept, s.first, s.last = true, records[first].Pos, records[last].Pos
 	}
-	return haploid
+	return s
 }
 
-func (t *Truth) setting(c *truthContig) normalize.Contig {
-	bare := strings.TrimPrefix(c.name, "chr")
-	return normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && (bare == "X" || bare == "Y")}
-}
-
-// selectContigs finds the contigs to compare, those of the reference with a passing
-// truth record, and returns these records.
-func (t *Truth) selectContigs(b Benchmark) (sources [][]vcf.Record, err error) {
-	passing := map[string][]vcf.Record{}
-	var names []string
-	genotyped := false
-	for _, c := range b.Truth.Contigs {
-		records := slices.DeleteFunc(c.Records, func(r vcf.Record) bool { return !passes(r.Filter) })
-		t.notes.Add(Unassessed, TruthInput, "filtered", len(c.Records)-len(records))
-		if c.Records = nil; len(records) > 0 {
-			names = append(names, c.Name)
+// chooseContigs finds the contigs to compare: those of the locations, or else those of
+// the reference on which some truth is left.
+func (t *Truth) chooseContigs(reference *fasta.Reference, surveys []survey) error {
+	sources := map[string]*vcf.Contig{}
+	var passing []string
+	genotyped, inReference := false, false
+	for _, s := range surveys {
+		known := reference.Sequences[s.Name] != nil
+		if s.passing {
+			passing = append(passing, s.Name)
 		}
-		genotyped = genotyped || slices.ContainsFunc(records, func(r vcf.Record) bool { return r.GT != nil && r.GT.Highest() != vcf.Missing })
-		switch {
-		case b.Reference.Sequences[c.Name] == nil:
-			t.notes.Add(Unassessed, TruthInput, "contig_not_in_reference", len(records))
-			t.notes.Flag(Departure, TruthInput, "male_contig_not_in_reference", t.male && len(records) > 0)
-		case !t.male || slices.ContainsFunc(records, func(r vcf.Record) bool { return normalize.IsCall(&r) }):
-			passing[c.Name] = records
+		genotyped, inReference = genotyped || s.genotyped, inReference || known && s.passing
+		t.unselected[s.Name] = known && s.passing && !s.selected
+		if known && s.kept {
+			sources[s.Name] = s.Contig
+		} else if left := len(t.selectRecords(s.Contig, t.options.dropsFromTruth, TruthInput, t.notes)); !known {
+			t.notes.Add(Unassessed, TruthInput, "contig_not_in_reference", left)
+			t.notes.Flag(Departure, TruthInput, "male_contig_not_in_reference", t.male && left > 0)
 		}
 	}
-	for _, name := range b.Reference.Names {
-		if records := passing[name]; len(records) > 0 {
-			t.byName[name] = &truthContig{name: name, ref: b.Reference.Sequences[name]}
-			t.contigs, sources = append(t.contigs, t.byName[name]), append(sources, records)
+	for _, name := range reference.Names {
+		if sources[name] != nil || t.selection.Locations[name] != nil {
+			t.byName[name] = &truthContig{name: name, ref: reference.Sequences[name], source: sources[name]}
+			t.contigs = append(t.contigs, t.byName[name])
 		}
 	}
 	switch {
-	case len(names) == 0:
-		return nil, fault.New(fault.NothingToCount, "%s has no passing record to compare with", t.name)
+	case len(passing) == 0:
+		return fault.New(fault.NothingToCount, "%s has no passing record to compare with", t.name)
 	case !genotyped:
-		return nil, fault.New(fault.MalformedFile, "%s has no genotypes: no record has a called GT", t.name)
-	case len(sources) == 0:
-		return nil, fault.New(fault.NoCommonContig, "the truth and the reference share no contig: %s has %s, %s has %s",
-			t.name, ListNames(names), b.ReferenceName, ListNames(b.Reference.Names))
+		return fault.New(fault.MalformedFile, "%s has no genotypes: no record has a called GT", t.name)
+	case len(t.contigs) == 0 && inReference && !t.selection.isAll():
+		return fault.New(fault.NothingToCount, "%s has no passing record in the selected regions", t.name)
+	case len(t.contigs) == 0 || !inReference:
+		return fault.New(fault.NoCommonContig, "the truth and the reference share no contig: %s has %s, %s has %s",
+			t.name, ListNames(passing), t.referenceName, ListNames(reference.Names))
 	}
-	return sources, nil
+	return nil
 }
 
-func passes(filter string) bool {
-	return filter == "" || filter == "PASS" || slices.Contains(strings.Split(filter, ";"), "PASS")
-}
-
-// loadContig returns a contig's truth records as they reach the comparison.
-func (t *Truth) loadContig(c *truthContig, records []vcf.Record, notes Notes) ([]vcf.Record, error) {
-	notes.Add(Warning, TruthInput, refMismatch, t.setting(c).CountWrongRefs(records))
-	if t.male {
-		rewritten, err := t.setting(c).MaleTruth(records)
-		notes.Add(Unassessed, TruthInput, notCalled, len(records)-len(rewritten))
-		return rewritten, err
-	}
-	for i := range records {
-		if records[i].Pos < c.ref.Len() {
-			if err := classify.CheckClassifiable(&records[i]); err != nil {
-				return nil, err
-			}
+// markUnpadded finds the contigs whose records at the first position do not pad the
+// confident regions. When htslib 1.4 passes over a record outside the BED, it passes
+// over all that follow with the same POS, even on the file's next contig
+// (synced_bcf_reader.c).
+func (t *Truth) markUnpadded(surveys []survey) {
+	var before *survey
+	skipsBefore := false
+	for i := range surveys {
+		s := &surveys[i]
+		if t.padAll || !s.kept {
+			continue
 		}
+		skips := before != nil && s.first == before.last &&
+			(skipsBefore && before.first == before.last || !classify.Pads(t.confident[before.Name], before.last))
+		if c := t.byName[s.Name]; c != nil && skips {
+			c.unpadded = &s.first
+		}
+		before, skipsBefore = s, skips
 	}
-	return records, nil
+}
+
+// newMatcher takes a contig's truth through all the steps that need no query.
+func (t *Truth) newMatcher(ctx context.Context, c *truthContig, notes Notes) (m matcher, err error) {
+	defer func() { err = locate(err, t.name, c.name) }()
+	records := t.selectRecords(c.source, t.options.dropsFromTruth, TruthInput, notes)
+	c.selected = len(records)
+	if records, err = t.rewrite(ctx, c, records, t.options.truthSteps(), TruthInput, notes); err != nil {
+		return nil, err
+	}
+	classifier := &classify.Contig{Reference: c.ref}
+	if t.confident != nil {
+		classifier.Confident = classify.NewConfident(c.ref, t.padding(c, records), t.confident[c.name], t.padAll)
+	}
+	if t.options.Engine != VCFEval {
+		return nil, fault.New(fault.InvalidRequest, "the engine %s is not available; use vcfeval", t.options.Engine)
+	}
+	return t.newVCFEvalMatcher(c, records, classifier, notes)
+}
+
+// padding returns the truth's records that may pad the confident regions.
+func (t *Truth) padding(c *truthContig, records []vcf.Record) []vcf.Record {
+	if t.options.NoPadding {
+		return nil
+	}
+	for c.unpadded != nil && len(records) > 0 && records[0].Pos == *c.unpadded {
+		records = records[1:]
+	}
+	return records
+}
+
+// explain returns a wrong assembly, which is the likely cause of any other failure, or
+// else that failure.
+func (t *Truth) explain(failure error, notes Notes) error {
+	total := 0
+	for _, c := range t.contigs {
+		total += c.selected
+	}
+	if wrong := notes[Note{Warning, TruthInput, refMismatch}]; wrong >= minWrongRefs && 2*wrong > total {
+		return fault.New(fault.WrongAssembly, "REF disagrees with %s in %d of the %d records of %s; are they on the same assembly?",
+			t.referenceName, wrong, total, t.name)
+	}
+	return failure
 }
 
 // Contigs returns the names of the contigs compared, in the reference's order.
@@ -222,3 +246,6 @@ func (t *Truth) Contigs() []string {
 	}
 	return names
 }
+
+// Male reports whether the sample is taken for male.
+func (t *Truth) Male() bool { return t.male }

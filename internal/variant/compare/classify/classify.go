@@ -28,6 +28,8 @@ type Contig struct {
 	Reference *fasta.Sequence
 	// Confident is nil if everything is to be assessed.
 	Confident *Confident
+	// LooseDistance is how near a call must be for an error to be a loose match.
+	LooseDistance int32
 
 	// longEffects holds the effects of the truth's long alleles, by edit.
 	longEffects sync.Map
@@ -51,7 +53,7 @@ func (c *Contig) Lines(spare []ga4gh.Line, truth, query Side, detail Detail) ([]
 	if err != nil {
 		return nil, err
 	}
-	markLooseMatches(lines)
+	markLooseMatches(lines, c.LooseDistance)
 	if c.Confident != nil {
 		c.Confident.apply(c.Reference, lines)
 	}

@@ -2,16 +2,16 @@ package classify
 
 import "github.com/truthscore/truthscore/internal/variant/ga4gh"
 
-// looseDistance is hap.py's default --scmp-distance.
-const looseDistance = 30
+// DefaultLooseDistance is hap.py's default --lose-match-distance.
+const DefaultLooseDistance = 30
 
 // markLooseMatches marks the errors that have an assessed line of the other side
 // nearby (Ga4ghLooseMatchFilter). vcfeval streams lines through a buffer and tries
 // one neighbour as a line enters and one as it leaves, so around a long deletion a
 // near one can be missed.
-func markLooseMatches(lines []ga4gh.Line) {
-	truth := neighbours{lines: lines, side: func(l *ga4gh.Line) *ga4gh.Side { return &l.Truth }}
-	query := neighbours{lines: lines, side: func(l *ga4gh.Line) *ga4gh.Side { return &l.Query }}
+func markLooseMatches(lines []ga4gh.Line, distance int32) {
+	truth := neighbours{lines: lines, distance: distance, side: func(l *ga4gh.Line) *ga4gh.Side { return &l.Truth }}
+	query := neighbours{lines: lines, distance: distance, side: func(l *ga4gh.Line) *ga4gh.Side { return &l.Query }}
 	left := 0
 	leave := func() {
 		l := &lines[left]
@@ -27,7 +27,7 @@ func markLooseMatches(lines []ga4gh.Line) {
 	}
 	for i := range lines {
 		l := &lines[i]
-		for left < i && lines[left].End() < l.Pos-looseDistance {
+		for left < i && lines[left].End() < l.Pos-distance {
 			leave()
 		}
 		if isUnexplained(&l.Query) && truth.latestEndsNear(l) {
@@ -54,6 +54,7 @@ type neighbours struct {
 	lines        []ga4gh.Line
 	side         func(*ga4gh.Line) *ga4gh.Side
 	oldest, past int
+	distance     int32
 }
 
 func (n *neighbours) enter(index int, side *ga4gh.Side) {
@@ -72,9 +73,9 @@ func (n *neighbours) forgetBefore(pos int32) {
 }
 
 func (n *neighbours) oldestStartsNear(l *ga4gh.Line) bool {
-	return n.oldest < n.past && n.lines[n.oldest].Pos-looseDistance < l.End()
+	return n.oldest < n.past && n.lines[n.oldest].Pos-n.distance < l.End()
 }
 
 func (n *neighbours) latestEndsNear(l *ga4gh.Line) bool {
-	return n.oldest < n.past && l.Pos < n.lines[n.past-1].End()+looseDistance
+	return n.oldest < n.past && l.Pos < n.lines[n.past-1].End()+n.distance
 }

@@ -2,6 +2,7 @@ package classify
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +32,10 @@ func pair(spare []ga4gh.Line, truth, query Side) ([]ga4gh.Line, error) {
 			l.Pos, l.Ref, l.Alt, l.Filter, l.Superlocus = r.Pos, r.Ref, r.Alt, r.Filter, query.Outcomes[q].Superlocus
 			l.Query.GT = r.GT
 			l.Query.Decision, l.Query.Match = decide(query.Outcomes[q].Status, ga4gh.FP)
-			l.Query.Qual, l.Query.HasQual = r.Qual, l.Query.Decision.Assessed()
+			l.Query.Qual, l.Query.HasQual = r.Qual, l.Query.Decision.Assessed() && !math.IsNaN(float64(r.Qual))
+			if !l.Query.HasQual {
+				l.Query.Qual = 0
+			}
 		}
 		if nextT > t {
 			r := &truth.Records[t]

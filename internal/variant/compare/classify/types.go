@@ -22,11 +22,11 @@ type effect struct {
 	snps, indel bool
 }
 
-// CheckClassifiable refuses a truth record on which hap.py's annotation fails.
+// CheckClassifiable refuses a record on which hap.py's annotation fails.
 func CheckClassifiable(r *vcf.Record) error {
 	switch {
 	case r.GT == nil:
-		return r.Errorf("the record has no GT; every truth record needs a genotype")
+		return r.Errorf("the record has no GT; every record that is compared as written needs a genotype")
 	case r.Pos < 0:
 		return r.Errorf("POS 0 is outside the contig")
 	case len(r.Ref) == 1 && len(r.Alt) == 1 && r.Ref[0] >= 'A':
@@ -39,7 +39,7 @@ func CheckClassifiable(r *vcf.Record) error {
 	alts := vcf.AppendAlts(nil, r.Alt)
 	for _, allele := range r.GT.Alleles {
 		if allele > 0 && alts[allele-1] != "<DEL>" && strings.ContainsAny(alts[allele-1], "<>") {
-			return r.Errorf("the truth calls the symbolic allele %.40s; hap.py fails on any but <DEL>", alts[allele-1])
+			return r.Errorf("the record calls the symbolic allele %.40s; hap.py fails on any but <DEL>", alts[allele-1])
 		}
 	}
 	return nil

@@ -7,18 +7,19 @@ import (
 	"github.com/truthscore/truthscore/internal/variant/compare/edit"
 )
 
-// MaleTruth rewrites one contig of a male sample's truth. hap.py means only to
-// double the haploid calls on X and Y, but does so by passing every contig through
-// its reader and writer. Records with no called ALT vanish, symbolic alleles become
-// missing, REF comes from the reference, and a haploid call elsewhere becomes "1/.".
-func (c Contig) MaleTruth(records []vcf.Record) ([]vcf.Record, error) {
+// RewriteMale rewrites one contig of a male sample's file that is not normalised,
+// as the truth seldom is. hap.py means only to double the haploid calls on X and Y,
+// but does so by passing every contig through its reader and writer. Records with no
+// called ALT vanish, symbolic alleles become missing, REF comes from the reference,
+// and a haploid call elsewhere becomes "1/.".
+func (c Contig) RewriteMale(records []vcf.Record) ([]vcf.Record, error) {
 	var written [][]vcf.Record
 	for _, b := range blocks(records) {
 		// Only an anchor moves a record here, so only the base after the cut can spill.
 		for b.next < len(records) && records[b.next].Pos-1 == b.lastPos {
 			b.next++
 		}
-		out, err := c.rewriteTruth(records[b.first:b.next])
+		out, err := c.rewriteWhole(records[b.first:b.next])
 		if err != nil {
 			return nil, err
 		}
@@ -27,7 +28,7 @@ func (c Contig) MaleTruth(records []vcf.Record) ([]vcf.Record, error) {
 	return joinBlocks(written), nil
 }
 
-func (c Contig) rewriteTruth(records []vcf.Record) ([]vcf.Record, error) {
+func (c Contig) rewriteWhole(records []vcf.Record) ([]vcf.Record, error) {
 	p := pipeline{Contig: c, out: make([]vcf.Record, 0, len(records))}
 	for i := range records {
 		r := &records[i]
@@ -35,7 +36,7 @@ func (c Contig) rewriteTruth(records []vcf.Record) ([]vcf.Record, error) {
 			continue
 		}
 		if len(p.batch) > 0 && r.Pos > p.batch[len(p.batch)-1].pos+1 { // too far for an anchor to reorder
-			if err := p.writeTruth(); err != nil {
+			if err := p.writeWhole(); err != nil {
 				return nil, err
 			}
 		}
@@ -45,7 +46,7 @@ func (c Contig) rewriteTruth(records []vcf.Record) ([]vcf.Record, error) {
 		}
 		p.batch = append(p.batch, wholeCall(r, &s))
 	}
-	err := p.writeTruth()
+	err := p.writeWhole()
 	return p.out, err
 }
 
@@ -70,7 +71,7 @@ func wholeCall(r *vcf.Record, s *site) call {
 	return c
 }
 
-func (p *pipeline) writeTruth() error {
+func (p *pipeline) writeWhole() error {
 	p.anchor()
 	for i := range p.batch {
 		r, err := p.spell(&p.batch[i])

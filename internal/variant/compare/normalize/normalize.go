@@ -24,7 +24,20 @@ type Contig struct {
 	Reference *fasta.Sequence
 	// DoubleHaploid reads a one-entry GT as homozygous, as on a male's X and Y.
 	DoubleHaploid bool
+	Steps         Steps
+	// Score is the field that the records' Qual was read from.
+	Score vcf.Field
 }
+
+// Steps switches off steps of [Contig.Normalize]. The zero value takes them all.
+type Steps struct {
+	// NoShift still trims a call, and lets it move back to where it was written.
+	NoShift     bool
+	NoDecompose bool
+}
+
+// None reports whether both steps are off, in which case hap.py does not normalise.
+func (s Steps) None() bool { return s.NoShift && s.NoDecompose }
 
 // CountWrongRefs counts the records whose REF contradicts the reference.
 func (c Contig) CountWrongRefs(records []vcf.Record) (wrong int) {
@@ -65,9 +78,9 @@ type call struct {
 	failed bool
 }
 
-// Query returns the rewritten records of one contig of a query, in order. A
-// record that hap.py would fail on gives a [vcf.RecordError].
-func (c Contig) Query(ctx context.Context, records []vcf.Record) ([]vcf.Record, Omissions, error) {
+// Normalize returns the rewritten records of one contig, in order. A record that
+// hap.py would fail on gives a [vcf.RecordError].
+func (c Contig) Normalize(ctx context.Context, records []vcf.Record) ([]vcf.Record, Omissions, error) {
 	cut := blocks(records)
 	written, omitted := make([][]vcf.Record, len(cut)), make([]Omissions, len(cut))
 	err := parallel.Each(len(cut), func(i int) (err error) {
@@ -136,7 +149,9 @@ func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block)
 
 func (p *pipeline) rewriteBatch(lastPos int32) (open bool, err error) {
 	p.sortSplitCalls()
-	p.decompose()
+	if !p.Steps.NoDecompose {
+		p.decompose()
+	}
 	p.shiftLeft()
 	p.mergeHets()
 	p.anchor()

@@ -59,13 +59,17 @@ func (p *pipeline) decompose() {
 // shiftLeft moves each call as far left as the calls before it allow, whatever
 // their haplotype or filters (VariantAlleleNormalizer.cpp).
 func (p *pipeline) shiftLeft() {
+	reach := int32(maxShift)
+	if p.Steps.NoShift {
+		reach = 0
+	}
 	for i := range p.batch {
 		c := &p.batch[i]
 		if c.alts == 0 || c.failed {
 			continue
 		}
 		if !c.edits[0].IsSNP() {
-			c.edits[0] = shifted(p.Reference, c.edits[0], max(c.pos-maxShift, p.barrier))
+			c.edits[0] = shifted(p.Reference, c.edits[0], max(c.pos-reach, p.barrier))
 			c.pos = position(c.edits[0])
 		}
 		p.barrier = max(p.barrier, c.edits[0].End()-1)
@@ -113,7 +117,7 @@ func (p *pipeline) mergeHets() {
 			merged = append(merged, c)
 			continue
 		}
-		last.qual = max(last.qual, c.qual)
+		last.qual = p.mergedScore(last.qual, c.qual)
 		switch {
 		case last.edits[0] == c.edits[0] && !last.failed:
 			last.gt = vcf.GT(false, 1, 1)

@@ -25,9 +25,6 @@ func (p *pipeline) write(lastPos int32) (open bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if r.Filter, err = writtenFilter(c.source); err != nil {
-			return false, err
-		}
 		p.out = append(p.out, r)
 	}
 	return true, nil
@@ -35,7 +32,11 @@ func (p *pipeline) write(lastPos int32) (open bool, err error) {
 
 // spell returns a call as a record, with REF taken from the reference.
 func (p *pipeline) spell(c *call) (vcf.Record, error) {
-	r := vcf.Record{Pos: c.pos, GT: c.gt, Line: c.source.Line, Qual: c.qual}
+	filter, err := writtenFilter(c.source)
+	if err != nil {
+		return vcf.Record{}, err
+	}
+	r := vcf.Record{Pos: c.pos, GT: c.gt, Filter: filter, Line: c.source.Line, Qual: p.writtenScore(c.qual)}
 	if c.alts == 0 {
 		r.Ref, r.End = p.Reference.Slice(c.pos, c.pos+1), spanEnd(c.source)
 		return r, nil

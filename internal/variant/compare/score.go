@@ -1,0 +1,43 @@
+package compare
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/truthscore/truthscore/internal/format/vcf"
+)
+
+// ParseScore reads the field that hap.py's --roc names: QUAL, INFO.key, FORMAT.key, or a
+// bare key, which vcfeval looks up in FORMAT.
+func ParseScore(name string) vcf.Field {
+	for prefix, column := range map[string]vcf.Column{"INFO.": vcf.Info, "INFO=": vcf.Info, "FORMAT.": vcf.Format, "FORMAT=": vcf.Format} {
+		if key, found := strings.CutPrefix(name, prefix); found {
+			return vcf.Field{Column: column, Key: key}
+		}
+	}
+	if name == "QUAL" {
+		return vcf.Field{Column: vcf.Qual}
+	}
+	return vcf.Field{Column: vcf.Format, Key: name}
+}
+
+// setScores puts each record's score in its Qual, or NaN if it has none.
+func setScores(records []vcf.Record, scores *vcf.Values) {
+	for i := range records {
+		records[i].Qual = float32(math.NaN())
+		if score, found := scores.At(records[i].Line); found {
+			records[i].Qual = asRewritten(score)
+		}
+	}
+}
+
+// asRewritten returns a number after htslib has read it as a 32-bit float and written it
+// with six significant digits.
+func asRewritten(number float64) float32 {
+	if math.Abs(number) < 1e4 && number == math.Round(number*100)/100 {
+		return float32(number) // Most scores have no more digits, and formatting is slow.
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(float64(float32(number)), 'g', 6, 64), 32)
+	return float32(rounded)
+}

@@ -1,0 +1,58 @@
+package compare
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/variant/compare/classify"
+	"github.com/truthscore/truthscore/internal/variant/compare/match"
+	"github.com/truthscore/truthscore/internal/variant/ga4gh"
+)
+
+// vcfevalMatcher decides a contig as RTG vcfeval does.
+type vcfevalMatcher struct {
+	*Truth
+	contig     *truthContig
+	callset    *match.Callset
+	classifier *classify.Contig
+}
+
+func (t *Truth) newVCFEvalMatcher(c *truthContig, truth []vcf.Record, classifier *classify.Contig, notes Notes) (matcher, error) {
+	m := &vcfevalMatcher{Truth: t, contig: c, classifier: classifier}
+	classifier.LooseDistance = cmp.Or(t.options.LooseDistance, classify.DefaultLooseDistance)
+	var err error
+	if m.callset, err = m.load(truth, t.options.truthSteps().None() && !t.male); err != nil {
+		return nil, err
+	}
+	notes.Add(Unassessed, TruthInput, pastContigEnd, len(truth)-len(m.callset.Records))
+	return m, nil
+}
+
+// load readies one side for the search. Only records that are as they were written can
+// hold what hap.py fails to classify.
+func (m *vcfevalMatcher) load(records []vcf.Record, asWritten bool) (*match.Callset, error) {
+	length := m.contig.ref.Len()
+	for i := 0; asWritten && i < len(records) && records[i].Pos < length; i++ {
+		if err := classify.CheckClassifiable(&records[i]); err != nil {
+			return nil, err
+		}
+	}
+	return match.Load(records, length)
+}
+
+func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryContig, detail classify.Detail, notes Notes) ([]ga4gh.Line, error) {
+	callset, err := m.load(q.records, q.asWritten)
+	if err != nil {
+		return nil, locate(err, q.file, m.contig.name)
+	}
+	notes.Add(Unassessed, QueryInput, pastContigEnd, len(q.records)-len(callset.Records))
+	truth, query := classify.Side{Records: m.callset.Records}, classify.Side{Records: callset.Records}
+	if truth.Outcomes, query.Outcomes, err = match.Contig(ctx, m.contig.ref, m.callset, callset); err != nil {
+		return nil, locate(err, q.file, m.contig.name)
+	}
+	notes.addOutcomes(TruthInput, truth.Outcomes)
+	notes.addOutcomes(QueryInput, query.Outcomes)
+	lines, err := m.classifier.Lines(spare, truth, query, detail)
+	return lines, locate(err, m.name, m.contig.name)
+}
