@@ -24,42 +24,58 @@ var File_truthscore_v1_service_proto protoreflect.FileDescriptor
 
 const file_truthscore_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1btruthscore/v1/service.proto\x12\rtruthscore.v1\x1a\x1ftruthscore/v1/annotations.proto\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\x1a\x17truthscore/v1/vcf.proto2\xcd\x03\n" +
+	"\x1btruthscore/v1/service.proto\x12\rtruthscore.v1\x1a\x1ftruthscore/v1/annotations.proto\x1a\x1btruthscore/v1/compare.proto\x1a\x19truthscore/v1/files.proto\x1a\x18truthscore/v1/rank.proto\x1a\x19truthscore/v1/round.proto\x1a\x17truthscore/v1/vcf.proto2\xbb\x05\n" +
 	"\x0eScoringService\x12M\n" +
-	"\bScoreVCF\x12\x1e.truthscore.v1.ScoreVCFRequest\x1a\x1f.truthscore.v1.ScoreVCFResponse0\x01\x12e\n" +
+	"\bScoreVCF\x12\x1e.truthscore.v1.ScoreVCFRequest\x1a\x1f.truthscore.v1.ScoreVCFResponse0\x01\x12A\n" +
+	"\x04Rank\x12\x1a.truthscore.v1.RankRequest\x1a\x1b.truthscore.v1.RankResponse0\x01\x12S\n" +
+	"\n" +
+	"CompareVCF\x12 .truthscore.v1.CompareVCFRequest\x1a!.truthscore.v1.CompareVCFResponse0\x01\x12e\n" +
 	"\x10ScoreAnnotations\x12&.truthscore.v1.ScoreAnnotationsRequest\x1a'.truthscore.v1.ScoreAnnotationsResponse0\x01\x12W\n" +
-	"\fResolveRound\x12\".truthscore.v1.ResolveRoundRequest\x1a#.truthscore.v1.ResolveRoundResponse\x12G\n" +
+	"\fResolveRound\x12\".truthscore.v1.ResolveRoundRequest\x1a#.truthscore.v1.ResolveRoundResponse\x12T\n" +
+	"\vForgetRound\x12!.truthscore.v1.ForgetRoundRequest\x1a\".truthscore.v1.ForgetRoundResponse\x12G\n" +
 	"\x06Upload\x12\x1c.truthscore.v1.UploadRequest\x1a\x1d.truthscore.v1.UploadResponse(\x01\x12c\n" +
 	"\x10FindMissingFiles\x12&.truthscore.v1.FindMissingFilesRequest\x1a'.truthscore.v1.FindMissingFilesResponseBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
 
 var file_truthscore_v1_service_proto_goTypes = []any{
 	(*ScoreVCFRequest)(nil),          // 0: truthscore.v1.ScoreVCFRequest
-	(*ScoreAnnotationsRequest)(nil),  // 1: truthscore.v1.ScoreAnnotationsRequest
-	(*ResolveRoundRequest)(nil),      // 2: truthscore.v1.ResolveRoundRequest
-	(*UploadRequest)(nil),            // 3: truthscore.v1.UploadRequest
-	(*FindMissingFilesRequest)(nil),  // 4: truthscore.v1.FindMissingFilesRequest
-	(*ScoreVCFResponse)(nil),         // 5: truthscore.v1.ScoreVCFResponse
-	(*ScoreAnnotationsResponse)(nil), // 6: truthscore.v1.ScoreAnnotationsResponse
-	(*ResolveRoundResponse)(nil),     // 7: truthscore.v1.ResolveRoundResponse
-	(*UploadResponse)(nil),           // 8: truthscore.v1.UploadResponse
-	(*FindMissingFilesResponse)(nil), // 9: truthscore.v1.FindMissingFilesResponse
+	(*RankRequest)(nil),              // 1: truthscore.v1.RankRequest
+	(*CompareVCFRequest)(nil),        // 2: truthscore.v1.CompareVCFRequest
+	(*ScoreAnnotationsRequest)(nil),  // 3: truthscore.v1.ScoreAnnotationsRequest
+	(*ResolveRoundRequest)(nil),      // 4: truthscore.v1.ResolveRoundRequest
+	(*ForgetRoundRequest)(nil),       // 5: truthscore.v1.ForgetRoundRequest
+	(*UploadRequest)(nil),            // 6: truthscore.v1.UploadRequest
+	(*FindMissingFilesRequest)(nil),  // 7: truthscore.v1.FindMissingFilesRequest
+	(*ScoreVCFResponse)(nil),         // 8: truthscore.v1.ScoreVCFResponse
+	(*RankResponse)(nil),             // 9: truthscore.v1.RankResponse
+	(*CompareVCFResponse)(nil),       // 10: truthscore.v1.CompareVCFResponse
+	(*ScoreAnnotationsResponse)(nil), // 11: truthscore.v1.ScoreAnnotationsResponse
+	(*ResolveRoundResponse)(nil),     // 12: truthscore.v1.ResolveRoundResponse
+	(*ForgetRoundResponse)(nil),      // 13: truthscore.v1.ForgetRoundResponse
+	(*UploadResponse)(nil),           // 14: truthscore.v1.UploadResponse
+	(*FindMissingFilesResponse)(nil), // 15: truthscore.v1.FindMissingFilesResponse
 }
 var file_truthscore_v1_service_proto_depIdxs = []int32{
-	0, // 0: truthscore.v1.ScoringService.ScoreVCF:input_type -> truthscore.v1.ScoreVCFRequest
-	1, // 1: truthscore.v1.ScoringService.ScoreAnnotations:input_type -> truthscore.v1.ScoreAnnotationsRequest
-	2, // 2: truthscore.v1.ScoringService.ResolveRound:input_type -> truthscore.v1.ResolveRoundRequest
-	3, // 3: truthscore.v1.ScoringService.Upload:input_type -> truthscore.v1.UploadRequest
-	4, // 4: truthscore.v1.ScoringService.FindMissingFiles:input_type -> truthscore.v1.FindMissingFilesRequest
-	5, // 5: truthscore.v1.ScoringService.ScoreVCF:output_type -> truthscore.v1.ScoreVCFResponse
-	6, // 6: truthscore.v1.ScoringService.ScoreAnnotations:output_type -> truthscore.v1.ScoreAnnotationsResponse
-	7, // 7: truthscore.v1.ScoringService.ResolveRound:output_type -> truthscore.v1.ResolveRoundResponse
-	8, // 8: truthscore.v1.ScoringService.Upload:output_type -> truthscore.v1.UploadResponse
-	9, // 9: truthscore.v1.ScoringService.FindMissingFiles:output_type -> truthscore.v1.FindMissingFilesResponse
-	5, // [5:10] is the sub-list for method output_type
-	0, // [0:5] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0,  // 0: truthscore.v1.ScoringService.ScoreVCF:input_type -> truthscore.v1.ScoreVCFRequest
+	1,  // 1: truthscore.v1.ScoringService.Rank:input_type -> truthscore.v1.RankRequest
+	2,  // 2: truthscore.v1.ScoringService.CompareVCF:input_type -> truthscore.v1.CompareVCFRequest
+	3,  // 3: truthscore.v1.ScoringService.ScoreAnnotations:input_type -> truthscore.v1.ScoreAnnotationsRequest
+	4,  // 4: truthscore.v1.ScoringService.ResolveRound:input_type -> truthscore.v1.ResolveRoundRequest
+	5,  // 5: truthscore.v1.ScoringService.ForgetRound:input_type -> truthscore.v1.ForgetRoundRequest
+	6,  // 6: truthscore.v1.ScoringService.Upload:input_type -> truthscore.v1.UploadRequest
+	7,  // 7: truthscore.v1.ScoringService.FindMissingFiles:input_type -> truthscore.v1.FindMissingFilesRequest
+	8,  // 8: truthscore.v1.ScoringService.ScoreVCF:output_type -> truthscore.v1.ScoreVCFResponse
+	9,  // 9: truthscore.v1.ScoringService.Rank:output_type -> truthscore.v1.RankResponse
+	10, // 10: truthscore.v1.ScoringService.CompareVCF:output_type -> truthscore.v1.CompareVCFResponse
+	11, // 11: truthscore.v1.ScoringService.ScoreAnnotations:output_type -> truthscore.v1.ScoreAnnotationsResponse
+	12, // 12: truthscore.v1.ScoringService.ResolveRound:output_type -> truthscore.v1.ResolveRoundResponse
+	13, // 13: truthscore.v1.ScoringService.ForgetRound:output_type -> truthscore.v1.ForgetRoundResponse
+	14, // 14: truthscore.v1.ScoringService.Upload:output_type -> truthscore.v1.UploadResponse
+	15, // 15: truthscore.v1.ScoringService.FindMissingFiles:output_type -> truthscore.v1.FindMissingFilesResponse
+	8,  // [8:16] is the sub-list for method output_type
+	0,  // [0:8] is the sub-list for method input_type
+	0,  // [0:0] is the sub-list for extension type_name
+	0,  // [0:0] is the sub-list for extension extendee
+	0,  // [0:0] is the sub-list for field type_name
 }
 
 func init() { file_truthscore_v1_service_proto_init() }
@@ -68,7 +84,9 @@ func file_truthscore_v1_service_proto_init() {
 		return
 	}
 	file_truthscore_v1_annotations_proto_init()
+	file_truthscore_v1_compare_proto_init()
 	file_truthscore_v1_files_proto_init()
+	file_truthscore_v1_rank_proto_init()
 	file_truthscore_v1_round_proto_init()
 	file_truthscore_v1_vcf_proto_init()
 	type x struct{}

@@ -20,8 +20,11 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	ScoringService_ScoreVCF_FullMethodName         = "/truthscore.v1.ScoringService/ScoreVCF"
+	ScoringService_Rank_FullMethodName             = "/truthscore.v1.ScoringService/Rank"
+	ScoringService_CompareVCF_FullMethodName       = "/truthscore.v1.ScoringService/CompareVCF"
 	ScoringService_ScoreAnnotations_FullMethodName = "/truthscore.v1.ScoringService/ScoreAnnotations"
 	ScoringService_ResolveRound_FullMethodName     = "/truthscore.v1.ScoringService/ResolveRound"
+	ScoringService_ForgetRound_FullMethodName      = "/truthscore.v1.ScoringService/ForgetRound"
 	ScoringService_Upload_FullMethodName           = "/truthscore.v1.ScoringService/Upload"
 	ScoringService_FindMissingFiles_FullMethodName = "/truthscore.v1.ScoringService/FindMissingFiles"
 )
@@ -40,11 +43,19 @@ type ScoringServiceClient interface {
 	// network does. A bad callset gets a result with no score and leaves the
 	// others alone; a fault in the truth, reference or region fails the call.
 	ScoreVCF(ctx context.Context, in *ScoreVCFRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ScoreVCFResponse], error)
+	// Rank scores several configs on several rounds, and tells which wins and whether
+	// its lead is more than noise.
+	Rank(ctx context.Context, in *RankRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RankResponse], error)
+	// CompareVCF compares a callset with a truth set as hap.py does, with its
+	// options, tables and files, and gives no Minos score.
+	CompareVCF(ctx context.Context, in *CompareVCFRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CompareVCFResponse], error)
 	// ScoreAnnotations scores taxonomic annotators against each read's true taxid.
 	ScoreAnnotations(ctx context.Context, in *ScoreAnnotationsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ScoreAnnotationsResponse], error)
 	// ResolveRound tells which scoring version a round uses, settling it if the
 	// round is new.
 	ResolveRound(ctx context.Context, in *ResolveRoundRequest, opts ...grpc.CallOption) (*ResolveRoundResponse, error)
+	// ForgetRound drops a round's version, so that it is settled anew when next seen.
+	ForgetRound(ctx context.Context, in *ForgetRoundRequest, opts ...grpc.CallOption) (*ForgetRoundResponse, error)
 	// Upload stores a file under its SHA-256, so that it travels once.
 	Upload(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadRequest, UploadResponse], error)
 	// FindMissingFiles tells which of the given digests need an upload.
@@ -78,9 +89,47 @@ func (c *scoringServiceClient) ScoreVCF(ctx context.Context, in *ScoreVCFRequest
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ScoringService_ScoreVCFClient = grpc.ServerStreamingClient[ScoreVCFResponse]
 
+func (c *scoringServiceClient) Rank(ctx context.Context, in *RankRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RankResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &ScoringService_ServiceDesc.Streams[1], ScoringService_Rank_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[RankRequest, RankResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ScoringService_RankClient = grpc.ServerStreamingClient[RankResponse]
+
+func (c *scoringServiceClient) CompareVCF(ctx context.Context, in *CompareVCFRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[CompareVCFResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &ScoringService_ServiceDesc.Streams[2], ScoringService_CompareVCF_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[CompareVCFRequest, CompareVCFResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ScoringService_CompareVCFClient = grpc.ServerStreamingClient[CompareVCFResponse]
+
 func (c *scoringServiceClient) ScoreAnnotations(ctx context.Context, in *ScoreAnnotationsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[ScoreAnnotationsResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &ScoringService_ServiceDesc.Streams[1], ScoringService_ScoreAnnotations_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &ScoringService_ServiceDesc.Streams[3], ScoringService_ScoreAnnotations_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -107,9 +156,19 @@ func (c *scoringServiceClient) ResolveRound(ctx context.Context, in *ResolveRoun
 	return out, nil
 }
 
+func (c *scoringServiceClient) ForgetRound(ctx context.Context, in *ForgetRoundRequest, opts ...grpc.CallOption) (*ForgetRoundResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ForgetRoundResponse)
+	err := c.cc.Invoke(ctx, ScoringService_ForgetRound_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *scoringServiceClient) Upload(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadRequest, UploadResponse], error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &ScoringService_ServiceDesc.Streams[2], ScoringService_Upload_FullMethodName, cOpts...)
+	stream, err := c.cc.NewStream(ctx, &ScoringService_ServiceDesc.Streams[4], ScoringService_Upload_FullMethodName, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -144,11 +203,19 @@ type ScoringServiceServer interface {
 	// network does. A bad callset gets a result with no score and leaves the
 	// others alone; a fault in the truth, reference or region fails the call.
 	ScoreVCF(*ScoreVCFRequest, grpc.ServerStreamingServer[ScoreVCFResponse]) error
+	// Rank scores several configs on several rounds, and tells which wins and whether
+	// its lead is more than noise.
+	Rank(*RankRequest, grpc.ServerStreamingServer[RankResponse]) error
+	// CompareVCF compares a callset with a truth set as hap.py does, with its
+	// options, tables and files, and gives no Minos score.
+	CompareVCF(*CompareVCFRequest, grpc.ServerStreamingServer[CompareVCFResponse]) error
 	// ScoreAnnotations scores taxonomic annotators against each read's true taxid.
 	ScoreAnnotations(*ScoreAnnotationsRequest, grpc.ServerStreamingServer[ScoreAnnotationsResponse]) error
 	// ResolveRound tells which scoring version a round uses, settling it if the
 	// round is new.
 	ResolveRound(context.Context, *ResolveRoundRequest) (*ResolveRoundResponse, error)
+	// ForgetRound drops a round's version, so that it is settled anew when next seen.
+	ForgetRound(context.Context, *ForgetRoundRequest) (*ForgetRoundResponse, error)
 	// Upload stores a file under its SHA-256, so that it travels once.
 	Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error
 	// FindMissingFiles tells which of the given digests need an upload.
@@ -166,11 +233,20 @@ type UnimplementedScoringServiceServer struct{}
 func (UnimplementedScoringServiceServer) ScoreVCF(*ScoreVCFRequest, grpc.ServerStreamingServer[ScoreVCFResponse]) error {
 	return status.Error(codes.Unimplemented, "method ScoreVCF not implemented")
 }
+func (UnimplementedScoringServiceServer) Rank(*RankRequest, grpc.ServerStreamingServer[RankResponse]) error {
+	return status.Error(codes.Unimplemented, "method Rank not implemented")
+}
+func (UnimplementedScoringServiceServer) CompareVCF(*CompareVCFRequest, grpc.ServerStreamingServer[CompareVCFResponse]) error {
+	return status.Error(codes.Unimplemented, "method CompareVCF not implemented")
+}
 func (UnimplementedScoringServiceServer) ScoreAnnotations(*ScoreAnnotationsRequest, grpc.ServerStreamingServer[ScoreAnnotationsResponse]) error {
 	return status.Error(codes.Unimplemented, "method ScoreAnnotations not implemented")
 }
 func (UnimplementedScoringServiceServer) ResolveRound(context.Context, *ResolveRoundRequest) (*ResolveRoundResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ResolveRound not implemented")
+}
+func (UnimplementedScoringServiceServer) ForgetRound(context.Context, *ForgetRoundRequest) (*ForgetRoundResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ForgetRound not implemented")
 }
 func (UnimplementedScoringServiceServer) Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error {
 	return status.Error(codes.Unimplemented, "method Upload not implemented")
@@ -210,6 +286,28 @@ func _ScoringService_ScoreVCF_Handler(srv interface{}, stream grpc.ServerStream)
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type ScoringService_ScoreVCFServer = grpc.ServerStreamingServer[ScoreVCFResponse]
 
+func _ScoringService_Rank_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(RankRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(ScoringServiceServer).Rank(m, &grpc.GenericServerStream[RankRequest, RankResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ScoringService_RankServer = grpc.ServerStreamingServer[RankResponse]
+
+func _ScoringService_CompareVCF_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(CompareVCFRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(ScoringServiceServer).CompareVCF(m, &grpc.GenericServerStream[CompareVCFRequest, CompareVCFResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type ScoringService_CompareVCFServer = grpc.ServerStreamingServer[CompareVCFResponse]
+
 func _ScoringService_ScoreAnnotations_Handler(srv interface{}, stream grpc.ServerStream) error {
 	m := new(ScoreAnnotationsRequest)
 	if err := stream.RecvMsg(m); err != nil {
@@ -235,6 +333,24 @@ func _ScoringService_ResolveRound_Handler(srv interface{}, ctx context.Context, 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ScoringServiceServer).ResolveRound(ctx, req.(*ResolveRoundRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ScoringService_ForgetRound_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ForgetRoundRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ScoringServiceServer).ForgetRound(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ScoringService_ForgetRound_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ScoringServiceServer).ForgetRound(ctx, req.(*ForgetRoundRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -276,6 +392,10 @@ var ScoringService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _ScoringService_ResolveRound_Handler,
 		},
 		{
+			MethodName: "ForgetRound",
+			Handler:    _ScoringService_ForgetRound_Handler,
+		},
+		{
 			MethodName: "FindMissingFiles",
 			Handler:    _ScoringService_FindMissingFiles_Handler,
 		},
@@ -284,6 +404,16 @@ var ScoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "ScoreVCF",
 			Handler:       _ScoringService_ScoreVCF_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "Rank",
+			Handler:       _ScoringService_Rank_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "CompareVCF",
+			Handler:       _ScoringService_CompareVCF_Handler,
 			ServerStreams: true,
 		},
 		{

@@ -12,12 +12,14 @@ _sym_db = _symbol_database.Default()
 
 
 from truthscore.v1 import annotations_pb2 as truthscore_dot_v1_dot_annotations__pb2
+from truthscore.v1 import compare_pb2 as truthscore_dot_v1_dot_compare__pb2
 from truthscore.v1 import files_pb2 as truthscore_dot_v1_dot_files__pb2
+from truthscore.v1 import rank_pb2 as truthscore_dot_v1_dot_rank__pb2
 from truthscore.v1 import round_pb2 as truthscore_dot_v1_dot_round__pb2
 from truthscore.v1 import vcf_pb2 as truthscore_dot_v1_dot_vcf__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btruthscore/v1/service.proto\x12\rtruthscore.v1\x1a\x1ftruthscore/v1/annotations.proto\x1a\x19truthscore/v1/files.proto\x1a\x19truthscore/v1/round.proto\x1a\x17truthscore/v1/vcf.proto2\xcd\x03\n\x0eScoringService\x12M\n\x08ScoreVCF\x12\x1e.truthscore.v1.ScoreVCFRequest\x1a\x1f.truthscore.v1.ScoreVCFResponse0\x01\x12\x65\n\x10ScoreAnnotations\x12&.truthscore.v1.ScoreAnnotationsRequest\x1a\'.truthscore.v1.ScoreAnnotationsResponse0\x01\x12W\n\x0cResolveRound\x12\".truthscore.v1.ResolveRoundRequest\x1a#.truthscore.v1.ResolveRoundResponse\x12G\n\x06Upload\x12\x1c.truthscore.v1.UploadRequest\x1a\x1d.truthscore.v1.UploadResponse(\x01\x12\x63\n\x10\x46indMissingFiles\x12&.truthscore.v1.FindMissingFilesRequest\x1a\'.truthscore.v1.FindMissingFilesResponseBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btruthscore/v1/service.proto\x12\rtruthscore.v1\x1a\x1ftruthscore/v1/annotations.proto\x1a\x1btruthscore/v1/compare.proto\x1a\x19truthscore/v1/files.proto\x1a\x18truthscore/v1/rank.proto\x1a\x19truthscore/v1/round.proto\x1a\x17truthscore/v1/vcf.proto2\xbb\x05\n\x0eScoringService\x12M\n\x08ScoreVCF\x12\x1e.truthscore.v1.ScoreVCFRequest\x1a\x1f.truthscore.v1.ScoreVCFResponse0\x01\x12\x41\n\x04Rank\x12\x1a.truthscore.v1.RankRequest\x1a\x1b.truthscore.v1.RankResponse0\x01\x12S\n\nCompareVCF\x12 .truthscore.v1.CompareVCFRequest\x1a!.truthscore.v1.CompareVCFResponse0\x01\x12\x65\n\x10ScoreAnnotations\x12&.truthscore.v1.ScoreAnnotationsRequest\x1a\'.truthscore.v1.ScoreAnnotationsResponse0\x01\x12W\n\x0cResolveRound\x12\".truthscore.v1.ResolveRoundRequest\x1a#.truthscore.v1.ResolveRoundResponse\x12T\n\x0b\x46orgetRound\x12!.truthscore.v1.ForgetRoundRequest\x1a\".truthscore.v1.ForgetRoundResponse\x12G\n\x06Upload\x12\x1c.truthscore.v1.UploadRequest\x1a\x1d.truthscore.v1.UploadResponse(\x01\x12\x63\n\x10\x46indMissingFiles\x12&.truthscore.v1.FindMissingFilesRequest\x1a\'.truthscore.v1.FindMissingFilesResponseBCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'truthscore.v1.service_pb2', globals())
@@ -25,6 +27,6 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   DESCRIPTOR._serialized_options = b'ZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1'
-  _SCORINGSERVICE._serialized_start=159
-  _SCORINGSERVICE._serialized_end=620
+  _SCORINGSERVICE._serialized_start=214
+  _SCORINGSERVICE._serialized_end=913
 # @@protoc_insertion_point(module_scope)
