@@ -39,6 +39,12 @@ func (e annotationEvents) result(summary *pb.AnnotationSummary, result *taxonomy
 	if err := e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Summary{Summary: summary}}); err != nil {
 		return err
 	}
+	section := &pb.SectionSummary{
+		Rank: summary.GetRank(), Group: taxon.AllReads, RowsRead: result.Reads, RowsWithTruth: result.Kept, EqualAbundances: result.EqualAbundances,
+	}
+	if err := e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Section{Section: section}}); err != nil {
+		return err
+	}
 	if !scoresOnly {
 		if err := e.confusion(result); err != nil {
 			return err

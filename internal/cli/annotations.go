@@ -128,10 +128,10 @@ func (c *annotationsCommand) taxdumpFiles(req *pb.ScoreAnnotationsRequest) ([]*p
 }
 
 // scoreAnnotations makes the call, with a progress bar.
-func scoreAnnotations(ctx context.Context, a *app, service *client.Client, req *pb.ScoreAnnotationsRequest) (*taxonomic.Result, error) {
+func scoreAnnotations(ctx context.Context, a *app, service *client.Client, req *pb.ScoreAnnotationsRequest) (*taxonomic.Report, error) {
 	bar := a.newProgress("reading")
 	defer bar.clear()
-	result := &taxonomic.Result{Summary: new(pb.AnnotationSummary)}
+	result := &taxonomic.Report{Summary: new(pb.AnnotationSummary)}
 	return result, service.ScoreAnnotations(ctx, req, func(event *pb.ScoreAnnotationsResponse) error {
 		if p := event.GetProgress(); p != nil {
 			bar.set(p.GetBytesDone(), p.GetBytesTotal())
@@ -141,7 +141,8 @@ func scoreAnnotations(ctx context.Context, a *app, service *client.Client, req *
 	})
 }
 
-func printAnnotationScores(w io.Writer, result *taxonomic.Result) error {
+func printAnnotationScores(w io.Writer, report *taxonomic.Report) error {
+	result := report.Results[0]
 	fmt.Fprintf(w, "%s: %s\n\n", printable(result.Title()), result.Scope())
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	columns := []string{"Annotator", "Reads", "Taxa called"}

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-func (s sheet) writeCSV(w io.Writer) error {
+func (s table) writeCSV(w io.Writer) error {
 	return WriteCSV(w, func(write func([]string) error) error {
 		if err := write(s.columns); err != nil {
 			return err

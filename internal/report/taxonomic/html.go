@@ -1,7 +1,6 @@
 package taxonomic
 
 import (
-	"bufio"
 	_ "embed"
 	"html/template"
 	"io"
@@ -13,21 +12,19 @@ import (
 var pageTemplate string
 
 // writeHTML writes a page that needs no other file, and runs no script.
-func (r *Result) writeHTML(w io.Writer) error {
-	svg := func(page *chart.Page) template.HTML { return template.HTML(page.SVG()) } // it escapes its texts
+func (r *Report) writeHTML(w io.Writer) error {
 	page, err := template.New("scores").Funcs(template.FuncMap{
-		"headlines": func() []Headline { return Headlines },
-		"score":     func(h Headline, a *Annotator) string { return decimals(h.Of(a.Scores), 3) },
-		"bars":      func() template.HTML { return svg(r.scoresFigure()) },
-		"heatmap":   func(a *Annotator) template.HTML { return svg(r.heatmap(a)) },
-		"scatter":   func(a *Annotator) template.HTML { return svg(r.scatter(a)) },
+		"svg":         func(page *chart.Page) template.HTML { return template.HTML(page.SVG()) }, // SVG escapes its texts.
+		"headlines":   func() []Headline { return Headlines },
+		"score":       func(value float64) string { return decimals(value, 3) },
+		"overview":    func() *chart.Page { return nil },
+		"sensitivity": func(*Result) *chart.Page { return nil },
+		"bars":        (*Result).scoresFigure,
+		"heatmap":     (*Result).heatmap,
+		"scatter":     (*Result).scatter,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(w)
-	if err := page.Execute(out, r); err != nil {
-		return err
-	}
-	return out.Flush()
+	return page.Execute(w, r)
 }

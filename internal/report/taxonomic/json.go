@@ -9,20 +9,36 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
-// WriteJSON writes one object, with the rows of the two tables and the summary.
-func (r *Result) WriteJSON(w io.Writer) error {
+// WriteJSON writes one object, with the rows of three tables and the summary.
+func (r *Report) WriteJSON(w io.Writer) error {
 	out := new(jsonBuffer)
 	out.WriteString(`{"quality_scores":`)
-	out.rows(r.scoresSheet())
+	out.rows(r.scoresTable())
 	out.WriteString(`,"purity_by_taxon":`)
-	out.rows(r.puritySheet())
-	out.value(`,"summary":`, plain(r.Summary.ProtoReflect()))
+	out.rows(r.purityTable())
+	out.WriteString(`,"classification":`)
+	out.rows(r.classificationTable())
+	out.value(`,"summary":`, r.plainSummary())
 	out.WriteString("}\n")
 	if out.err != nil {
 		return out.err
 	}
 	_, err := out.WriteTo(w)
 	return err
+}
+
+// plainSummary adds to the summary what the stream sends apart from it.
+func (r *Report) plainSummary() map[string]any {
+	outputs, sections := []any{}, []any{}
+	for _, output := range r.Outputs {
+		outputs = append(outputs, plain(output.ProtoReflect()))
+	}
+	for _, result := range r.Results {
+		sections = append(sections, plain(result.Summary.ProtoReflect()))
+	}
+	summary := plain(r.Summary.ProtoReflect())
+	summary["outputs"], summary["sections"] = outputs, sections
+	return summary
 }
 
 // jsonBuffer builds objects whose keys keep their order. A json.Marshaler could too,
@@ -32,7 +48,7 @@ type jsonBuffer struct {
 	err error
 }
 
-func (b *jsonBuffer) rows(s sheet) {
+func (b *jsonBuffer) rows(s table) {
 	b.WriteByte('[')
 	opening := "{"
 	for row := range s.rows {

@@ -10,7 +10,7 @@ import (
 )
 
 // Notes are sentences on what went into the scores and what was left out.
-func (r *Result) Notes() []string {
+func (r *Report) Notes() []string {
 	s := r.Summary
 	var notes []string
 	note := func(applies bool, format string, args ...any) {
@@ -43,9 +43,9 @@ func (r *Result) Notes() []string {
 	note(s.GetShortLines() > 0, "Skipped %s with too few fields.", prose.Counted(s.GetShortLines(), "line", "lines"))
 	note(s.GetRepeatedReads() > 0, "Skipped %s repeating a read id; the first line counts.", prose.Counted(s.GetRepeatedReads(), "line", "lines"))
 	dropped := s.GetRowsRead() - s.GetRowsWithTruth()
-	note(dropped > 0 && r.HasScores(), "Dropped %s of %s for having no true taxid.", prose.Grouped(dropped), prose.Counted(s.GetRowsRead(), "read", "reads"))
-	note(!r.HasScores() && !s.GetRawOutputs(), "No read has a truth: it belongs in a column headed \"true\".")
-	note(!r.HasScores() && s.GetRawOutputs(), "No read has a truth: it belongs in the read id, as \"taxid:562\".")
+	note(dropped > 0 && r.Results[0].HasScores(), "Dropped %s of %s for having no true taxid.", prose.Grouped(dropped), prose.Counted(s.GetRowsRead(), "read", "reads"))
+	note(!r.Results[0].HasScores() && !s.GetRawOutputs(), "No read has a truth: it belongs in a column headed \"true\".")
+	note(!r.Results[0].HasScores() && s.GetRawOutputs(), "No read has a truth: it belongs in the read id, as \"taxid:562\".")
 	for _, odd := range []struct {
 		ids  *pb.TaxidCount
 		what string

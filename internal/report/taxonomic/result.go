@@ -1,8 +1,3 @@
-// Package taxonomic presents a ScoreAnnotations stream: as SamovaR's tables and
-// figures, as JSON, and as notes on what the scores do not show.
-//
-// Labels and annotators' names come from the input. They stay text in HTML and in
-// a spreadsheet, and cannot lead a file out of its folder.
 package taxonomic
 
 import (
@@ -13,62 +8,37 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// Result is a stream, gathered. The zero value is ready for Add.
+// Result is what the stream told of one group of reads at one rank.
 type Result struct {
-	Round   *pb.RoundVersion
-	Summary *pb.AnnotationSummary
+	Summary *pb.SectionSummary
 	// Annotators are in the stream's order.
 	Annotators []*Annotator
 
-	names  map[string]string // of the true taxa, by label
-	byName map[string]*Annotator
+	// names and ranks hold, by label, what the taxonomy knows of true and called taxa.
+	names, ranks map[string]string
 }
 
-// Annotator is all that the stream told of one annotator.
+// Annotator is one annotator's part of a Result.
 type Annotator struct {
-	Scores    *pb.AnnotatorScores
-	Purity    []*pb.TaxonPurity
-	Confusion []*pb.ConfusionCell
+	Scores         *pb.AnnotatorScores
+	Classification *pb.Classification
+	Purity         []*pb.TaxonPurity
+	FalseTaxa      []*pb.FalseTaxon
+	// Confusion has "other" for each call that is neither "0" nor a true taxon, while
+	// Uncollapsed has the calls as they were made.
+	Confusion, Uncollapsed []*pb.ConfusionCell
 
 	summed sync.Once
 	sums   []total
 }
 
-// Add takes in the next event.
-func (r *Result) Add(event *pb.ScoreAnnotationsResponse) {
-	if r.byName == nil {
-		r.names, r.byName = map[string]string{}, map[string]*Annotator{}
-	}
-	switch e := event.GetEvent().(type) {
-	case *pb.ScoreAnnotationsResponse_Round:
-		r.Round = e.Round
-	case *pb.ScoreAnnotationsResponse_Summary:
-		r.Summary = e.Summary
-	case *pb.ScoreAnnotationsResponse_Taxa:
-		for _, t := range e.Taxa.GetTaxa() {
-			r.names[t.GetLabel()] = t.GetName()
-		}
-	case *pb.ScoreAnnotationsResponse_Confusion:
-		a := r.annotator(e.Confusion.GetAnnotator())
-		a.Confusion = append(a.Confusion, e.Confusion.GetCells()...)
-	case *pb.ScoreAnnotationsResponse_Purity:
-		a := r.annotator(e.Purity.GetAnnotator())
-		a.Purity = append(a.Purity, e.Purity.GetTaxa()...)
-	case *pb.ScoreAnnotationsResponse_Scores:
-		a := r.annotator(e.Scores.GetAnnotator())
-		a.Scores, r.Annotators = e.Scores, append(r.Annotators, a)
-	}
-}
-
-func (r *Result) annotator(name string) *Annotator {
-	if r.byName[name] == nil {
-		r.byName[name] = new(Annotator)
-	}
-	return r.byName[name]
-}
-
 // HasScores reports whether any read had a truth.
 func (r *Result) HasScores() bool { return r.Summary.GetRowsWithTruth() > 0 }
+
+// HasClassification reports whether any read had a truth at the rank or below it.
+func (r *Result) HasClassification() bool {
+	return r.Summary.GetRowsWithTruth() > r.Summary.GetRowsWithHighTruth()
+}
 
 // atRank adds the rank to a title, unless there is none.
 func (r *Result) atRank(title string) string {

@@ -2,39 +2,46 @@ package taxonomic
 
 import (
 	"iter"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// Headline is one of the scores that figures and summaries show.
-type Headline struct {
-	Name string
-	Of   func(*pb.AnnotatorScores) float64
-}
-
-// Headlines are SamovaR's eight bars, under its names for them.
-var Headlines = []Headline{
-	{"Accuracy", (*pb.AnnotatorScores).GetAccuracy},
-	{"P-macro", (*pb.AnnotatorScores).GetPrecisionMacro},
-	{"R-macro", (*pb.AnnotatorScores).GetRecallMacro},
-	{"F1-macro", (*pb.AnnotatorScores).GetF1Macro},
-	{"F1 (current)", (*pb.AnnotatorScores).GetF1},
-	{"R² (current)", (*pb.AnnotatorScores).GetR2},
-	{"Accuracy purity", (*pb.AnnotatorScores).GetAccuracyPurity},
-	{"F1 purity", (*pb.AnnotatorScores).GetF1Purity},
-}
-
-// sheet is a table whose cells are a string, a uint64, a float64, or nil if empty.
-type sheet struct {
+// table has cells that are a string, a uint64, a float64, or nil if empty. A row is
+// valid until the next.
+type table struct {
 	columns []string
 	rows    iter.Seq[[]any]
 }
 
-// The API's messages have SamovaR's columns, in its order, so they are listed once.
+// newTable makes a table of the rows that rowsOf gives for each annotator of each
+// Result. It puts the rank and the group first, where the request made them matter.
+func (r *Report) newTable(columns []string, rowsOf func(result *Result, a *Annotator, add func(cells ...any))) table {
+	var leading []string
+	switch {
+	case r.Summary.GetBy() != "":
+		leading = []string{"rank", "group"}
+	case r.Summary.GetRankList():
+		leading = []string{"rank"}
+	}
+	return table{slices.Concat(leading, columns), func(yield func([]any) bool) {
+		wanted := true
+		for _, result := range r.Results {
+			row := []any{result.Summary.GetRank(), result.Summary.GetGroup()}
+			for _, a := range result.Annotators {
+				rowsOf(result, a, func(cells ...any) {
+					row = append(row[:len(leading)], cells...)
+					wanted = wanted && yield(row)
+				})
+			}
+		}
+	}}
+}
 
+// columnsOf names a message's fields. The API's messages have the tables' columns in
+// their order, so these are listed once.
 func columnsOf(message proto.Message) (columns []string) {
 	fields := message.ProtoReflect().Descriptor().Fields()
 	for i := range fields.Len() {
@@ -43,37 +50,54 @@ func columnsOf(message proto.Message) (columns []string) {
 	return columns
 }
 
-func appendCells(row []any, message protoreflect.Message) []any {
+func cellsOf(of proto.Message) []any {
+	message := of.ProtoReflect()
 	fields := message.Descriptor().Fields()
-	for i := range fields.Len() {
-		if field := fields.Get(i); field.HasPresence() && !message.Has(field) {
-			row = append(row, nil)
-		} else {
-			row = append(row, message.Get(field).Interface())
+	cells := make([]any, fields.Len())
+	for i := range cells {
+		if field := fields.Get(i); !field.HasPresence() || message.Has(field) {
+			cells[i] = message.Get(field).Interface()
 		}
 	}
-	return row
+	return cells
 }
 
-func (r *Result) scoresSheet() sheet {
-	return sheet{columnsOf(&pb.AnnotatorScores{}), func(yield func([]any) bool) {
-		for _, a := range r.Annotators {
-			if !yield(appendCells(nil, a.Scores.ProtoReflect())) {
-				return
-			}
-		}
-	}}
+func (r *Report) scoresTable() table {
+	return r.newTable(columnsOf(&pb.AnnotatorScores{}), func(_ *Result, a *Annotator, add func(...any)) {
+		add(cellsOf(a.Scores)...)
+	})
 }
 
-func (r *Result) puritySheet() sheet {
-	columns := append([]string{"annotator", "true"}, columnsOf(&pb.TaxonPurity{})[1:]...)
-	return sheet{columns, func(yield func([]any) bool) {
-		for _, a := range r.Annotators {
-			for _, p := range a.Purity {
-				if !yield(appendCells([]any{a.Scores.GetAnnotator()}, p.ProtoReflect())) {
-					return
-				}
-			}
+func (r *Report) classificationTable() table {
+	return r.newTable(columnsOf(&pb.Classification{}), func(_ *Result, a *Annotator, add func(...any)) {
+		add(cellsOf(a.Classification)...)
+	})
+}
+
+func (r *Report) purityTable() table {
+	columns := []string{"annotator", "true", "majority_pred", "n_true", "n_majority", "n_predicted_as_majority", "recall", "precision", "f1"}
+	return r.newTable(columns, func(_ *Result, a *Annotator, add func(...any)) {
+		for _, p := range a.Purity {
+			add(a.Scores.GetAnnotator(), p.GetTruth(), p.GetMajorityPred(), p.GetNTrue(), p.GetNMajority(), p.GetNPredictedAsMajority(),
+				p.GetRecall(), p.GetPrecision(), p.GetF1())
 		}
-	}}
+	})
+}
+
+func (r *Report) confusionTable() table {
+	columns := []string{"annotator", "true", "called", "reads", "true_name", "called_name"}
+	return r.newTable(columns, func(result *Result, a *Annotator, add func(...any)) {
+		for _, c := range a.Uncollapsed {
+			add(a.Scores.GetAnnotator(), c.GetTruth(), c.GetCall(), c.GetReads(), result.names[c.GetTruth()], result.names[c.GetCall()])
+		}
+	})
+}
+
+func (r *Report) falseTaxaTable() table {
+	columns := []string{"annotator", "called", "reads", "main_true", "called_name", "main_true_name"}
+	return r.newTable(columns, func(result *Result, a *Annotator, add func(...any)) {
+		for _, f := range a.FalseTaxa {
+			add(a.Scores.GetAnnotator(), f.GetCalled(), f.GetReads(), f.GetMainTrue(), result.names[f.GetCalled()], result.names[f.GetMainTrue()])
+		}
+	})
 }

@@ -16,8 +16,11 @@ import (
 
 // The tables of a report, which may have been written into the folder it scores.
 const (
-	ScoresFile = "quality_scores.csv"
-	PurityFile = "purity_by_taxon.csv"
+	ScoresFile         = "quality_scores.csv"
+	PurityFile         = "purity_by_taxon.csv"
+	ClassificationFile = "classification.csv"
+	ConfusionFile      = "confusion.csv"
+	FalseTaxaFile      = "false_taxa.csv"
 )
 
 // CombinedPrefix starts the name of a folder's tables joined into one.
@@ -56,7 +59,7 @@ func isCombined(name string) bool { return strings.HasPrefix(path.Base(name), Co
 func IsSampleTable(name string) bool { return isCandidate(name) && !IsRaw(name) && !isCombined(name) }
 
 func isCandidate(name string) bool {
-	if strings.HasPrefix(name, ".") || name == ScoresFile || name == PurityFile {
+	if strings.HasPrefix(name, ".") || name == ScoresFile || name == PurityFile || name == ClassificationFile || name == ConfusionFile || name == FalseTaxaFile {
 		return false // macOS leaves "._x.csv" beside x.csv
 	}
 	return IsRaw(name) || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".csv")

@@ -25,6 +25,9 @@ const (
 	MaxPairs = 10_000_000
 )
 
+// AllReads is the group that every read is in.
+const AllReads = "all"
+
 // AnnotatorName returns the name under which a column's annotator is reported.
 func AnnotatorName(name string) string {
 	for _, reserved := range []string{Consensus, Samovar} {
