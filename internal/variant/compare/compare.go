@@ -56,9 +56,9 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail classify.De
 	spare := sync.Pool{New: func() any { return new([]ga4gh.Line) }}
 	err = t.eachContig(ctx, notes, func(i int, notes Notes) (err error) {
 		c := t.contigs[i]
-		m := c.matcher
-		if m == nil {
-			if m, err = t.newMatcher(ctx, c, notes); err != nil {
+		prepared := c.prepared
+		if prepared == nil {
+			if prepared, err = t.prepare(ctx, c, notes); err != nil {
 				return err
 			}
 		}
@@ -68,10 +68,10 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail classify.De
 		}
 		lines := spare.Get().(*[]ga4gh.Line)
 		defer spare.Put(lines)
-		if *lines, err = m.lines(ctx, *lines, q, detail, notes); err != nil {
+		if *lines, err = prepared.matcher.lines(ctx, *lines, q, detail, notes); err != nil {
 			return err
 		}
-		return visit(i, ga4gh.Contig{Name: c.name, Lines: *lines})
+		return visit(i, ga4gh.Contig{Name: c.name, Lines: *lines, Padding: prepared.padding})
 	})
 	return notes, t.explain(err, notes)
 }

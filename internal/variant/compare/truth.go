@@ -11,6 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
+	"github.com/truthscore/truthscore/internal/variant/regions"
 )
 
 // minWrongRefs is how many REF mismatches it takes to call an assembly wrong, when
@@ -25,6 +26,9 @@ type Benchmark struct {
 	Truth *vcf.File
 	// Confident are the intervals to assess, by contig, or nil to assess everything.
 	Confident map[string][]bed.Interval
+	// Padded are the intervals in which the truth's records pad the confident regions.
+	// They are those of Confident if it is nil.
+	Padded map[string][]bed.Interval
 	// Release, if set, is told when a contig's bases will not be needed for a while.
 	Release func(*fasta.Sequence)
 
@@ -40,7 +44,7 @@ type Truth struct {
 	prefixed            bool
 	male, unclearSex    bool
 
-	confident map[string][]bed.Interval
+	confident, padded map[string][]bed.Interval
 	// padAll tells that the confident BED is empty, which makes every record pad it.
 	padAll bool
 
@@ -62,8 +66,8 @@ type truthContig struct {
 	selected int
 	// unpadded is the position, if any, whose records do not pad; see markUnpadded.
 	unpadded *int32
-	// matcher is kept only by Prepare.
-	matcher matcher
+	// prepared is kept only by Prepare.
+	prepared *preparedContig
 }
 
 // Prepare checks a benchmark and does all the work that needs no query. The Truth then
@@ -74,7 +78,7 @@ func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
 		return nil, err
 	}
 	err = t.eachContig(ctx, t.notes, func(i int, notes Notes) (err error) {
-		t.contigs[i].matcher, err = t.newMatcher(ctx, t.contigs[i], notes)
+		t.contigs[i].prepared, err = t.prepare(ctx, t.contigs[i], notes)
 		return err
 	})
 	return t, t.explain(err, t.notes)
@@ -86,14 +90,17 @@ func Prepare(ctx context.Context, b Benchmark) (*Truth, error) {
 func Survey(b Benchmark) (*Truth, error) {
 	t := &Truth{
 		name: b.Truth.Name, referenceName: b.ReferenceName, options: b.Options, selection: b.Selection,
-		prefixed: IsPrefixed(b.Reference.Names), confident: b.Confident,
+		prefixed: IsPrefixed(b.Reference.Names), confident: b.Confident, padded: b.Padded,
 		byName: map[string]*truthContig{}, unselected: map[string]bool{}, notes: Notes{}, release: b.Release,
 	}
 	if t.release == nil {
 		t.release = func(*fasta.Sequence) {}
 	}
+	if t.padded == nil {
+		t.padded = b.Confident
+	}
 	t.male, t.unclearSex = sexOf(b.Truth, b.Options.Sex)
-	t.padAll = !slices.ContainsFunc(slices.Collect(maps.Values(b.Confident)), func(list []bed.Interval) bool { return len(list) > 0 })
+	t.padAll = !slices.ContainsFunc(slices.Collect(maps.Values(t.padded)), func(list []bed.Interval) bool { return len(list) > 0 })
 	t.notes.addOddities(TruthInput, b.Truth.Oddities)
 	surveys := make([]survey, len(b.Truth.Contigs))
 	for i, c := range b.Truth.Contigs {
@@ -187,7 +194,7 @@ func (t *Truth) markUnpadded(surveys []survey) {
 			continue
 		}
 		skips := before != nil && s.first == before.last &&
-			(skipsBefore && before.first == before.last || !classify.Pads(t.confident[before.Name], before.last))
+			(skipsBefore && before.first == before.last || !regions.Pads(t.padded[before.Name], before.last))
 		if c := t.byName[s.Name]; c != nil && skips {
 			c.unpadded = &s.first
 		}
@@ -195,33 +202,40 @@ func (t *Truth) markUnpadded(surveys []survey) {
 	}
 }
 
-// newMatcher takes a contig's truth through all the steps that need no query.
-func (t *Truth) newMatcher(ctx context.Context, c *truthContig, notes Notes) (m matcher, err error) {
-	defer func() { err = locate(err, t.name, c.name) }()
+// preparedContig is a contig of the truth after all the steps that need no query.
+type preparedContig struct {
+	matcher matcher
+	padding []bed.Interval
+}
+
+func (t *Truth) prepare(ctx context.Context, c *truthContig, notes Notes) (_ *preparedContig, err error) {
+	p := &preparedContig{}
 	records := t.selectRecords(c.source, t.options.dropsFromTruth, TruthInput, notes)
 	c.selected = len(records)
 	if records, err = t.rewrite(ctx, c, records, t.options.truthSteps(), TruthInput, notes); err != nil {
-		return nil, err
+		return nil, locate(err, t.name, c.name)
 	}
 	classifier := &classify.Contig{Reference: c.ref}
 	if t.confident != nil {
-		classifier.Confident = classify.NewConfident(c.ref, t.padding(c, records), t.confident[c.name], t.padAll)
+		p.padding = t.padding(c, records)
+		classifier.Confident = regions.NewConfident(p.padding, t.confident[c.name])
 	}
 	if t.options.Engine != VCFEval {
 		return nil, fault.New(fault.InvalidRequest, "the engine %s is not available; use vcfeval", t.options.Engine)
 	}
-	return t.newVCFEvalMatcher(c, records, classifier, notes)
+	p.matcher, err = t.newVCFEvalMatcher(c, records, classifier, notes)
+	return p, locate(err, t.name, c.name)
 }
 
-// padding returns the truth's records that may pad the confident regions.
-func (t *Truth) padding(c *truthContig, records []vcf.Record) []vcf.Record {
+// padding returns what the truth's records add to the confident regions.
+func (t *Truth) padding(c *truthContig, records []vcf.Record) []bed.Interval {
 	if t.options.NoPadding {
 		return nil
 	}
 	for c.unpadded != nil && len(records) > 0 && records[0].Pos == *c.unpadded {
 		records = records[1:]
 	}
-	return records
+	return regions.Padding(c.ref, records, t.padded[c.name], t.padAll)
 }
 
 // explain returns a wrong assembly, which is the likely cause of any other failure, or

@@ -47,7 +47,7 @@ func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryC
 		return nil, locate(err, q.file, m.contig.name)
 	}
 	notes.Add(Unassessed, QueryInput, pastContigEnd, len(q.records)-len(callset.Records))
-	truth, query := classify.Side{Records: m.callset.Records}, classify.Side{Records: callset.Records}
+	truth, query := classify.Side{Records: m.callset.Records}, classify.Side{Records: callset.Records, AsWritten: q.asWritten}
 	if truth.Outcomes, query.Outcomes, err = match.Contig(ctx, m.contig.ref, m.callset, callset); err != nil {
 		return nil, locate(err, q.file, m.contig.name)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/truthscore/truthscore/internal/parallel"
 	"github.com/truthscore/truthscore/internal/variant/compare/match"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
+	"github.com/truthscore/truthscore/internal/variant/regions"
 )
 
 // linesPerShare is how many lines a core classifies at a time.
@@ -21,13 +22,15 @@ const linesPerShare = 1024
 type Side struct {
 	Records  []vcf.Record
 	Outcomes []match.Outcome
+	// AsWritten tells that the records were not rewritten, so REF may be in lower case, or wrong.
+	AsWritten bool
 }
 
-// Contig is what annotation keeps of one contig from query to query.
+// Contig is what classifying keeps of one contig from query to query.
 type Contig struct {
 	Reference *fasta.Sequence
 	// Confident is nil if everything is to be assessed.
-	Confident *Confident
+	Confident *regions.Confident
 	// LooseDistance is how near a call must be for an error to be a loose match.
 	LooseDistance int32
 
@@ -54,12 +57,26 @@ func (c *Contig) Lines(spare []ga4gh.Line, truth, query Side, detail Detail) ([]
 		return nil, err
 	}
 	markLooseMatches(lines, c.LooseDistance)
+	c.Describe(lines, detail, !query.AsWritten)
+	ga4gh.FinishSuperloci(lines)
+	return lines, nil
+}
+
+// Describe turns the decisions outside the confident regions into UNK, and gives each
+// side its type, zygosity and tags. actualRefs tells that a line with a two-entry query
+// GT has the reference's own bases for REF, which spares looking them up.
+func (c *Contig) Describe(lines []ga4gh.Line, detail Detail, actualRefs bool) {
 	if c.Confident != nil {
-		c.Confident.apply(c.Reference, lines)
+		c.Confident.Mark(c.Reference, lines)
+		for i := range lines {
+			if l := &lines[i]; l.Region != ga4gh.Confident {
+				l.Truth.Decision, l.Query.Decision = ga4gh.NotConfident, ga4gh.NotConfident
+			}
+		}
 	}
 	shares := slices.Collect(slices.Chunk(lines, linesPerShare))
 	_ = parallel.Each(len(shares), func(share int) error {
-		classifier := classifier{Contig: c}
+		classifier := classifier{Contig: c, actualRefs: actualRefs}
 		for i := range shares[share] {
 			if l := &shares[share][i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
 				classifier.classify(l)
@@ -67,22 +84,8 @@ func (c *Contig) Lines(spare []ga4gh.Line, truth, query Side, detail Detail) ([]
 		}
 		return nil
 	})
-	for rest := lines; len(rest) > 0; {
-		size := superlocusSize(rest)
-		finishSuperlocus(rest[:size])
-		rest = rest[size:]
-	}
-	return lines, nil
 }
 
-// hasQuery relies on a rewritten query's genotypes all having two entries.
-func hasQuery(l *ga4gh.Line) bool { return l.Query.GT.Ploidy() == 2 }
-
-// actualRef returns the reference's bases under a line. The query's REF is already
-// those; the truth's may be in lower case, or wrong.
-func actualRef(ref *fasta.Sequence, l *ga4gh.Line) string {
-	if hasQuery(l) {
-		return l.Ref
-	}
-	return ref.Like(l.Ref, l.Pos, l.End())
+func hasQuery(l *ga4gh.Line) bool {
+	return l.Query.GT.Ploidy() > 1 || l.Query.GT.Highest() != vcf.Missing
 }

@@ -43,7 +43,7 @@ func pair(spare []ga4gh.Line, truth, query Side) ([]ga4gh.Line, error) {
 			l.Truth.Decision, l.Truth.Match = decide(truth.Outcomes[t].Status, ga4gh.FN)
 			if nextQ == q {
 				l.Pos, l.Ref, l.Alt = r.Pos, r.Ref, r.Alt
-			} else if err := share(l, r); err != nil {
+			} else if err := share(l, r, query.AsWritten); err != nil {
 				return nil, err
 			}
 		}
@@ -90,11 +90,15 @@ func decide(status match.Status, wrong ga4gh.Decision) (ga4gh.Decision, ga4gh.Ma
 
 // share adds a truth record to the query's line: its new ALTs follow the query's,
 // in upper case and without repeats.
-func share(l *ga4gh.Line, truth *vcf.Record) error {
-	if truth.Ref == l.Ref && truth.Alt == l.Alt && !hasSeveral(l.Alt) {
+func share(l *ga4gh.Line, truth *vcf.Record, queryAsWritten bool) error {
+	switch {
+	case queryAsWritten && !strings.EqualFold(truth.Ref, l.Ref):
+		return truth.Errorf("REF is %.40q but the query's is %.40q; are they on the same assembly?", truth.Ref, l.Ref)
+	case queryAsWritten:
+		l.Ref = upperOutsideNames(l.Ref)
+	case truth.Ref == l.Ref && truth.Alt == l.Alt && !hasSeveral(l.Alt):
 		return nil
-	}
-	if !strings.EqualFold(truth.Ref, l.Ref) {
+	case !strings.EqualFold(truth.Ref, l.Ref):
 		return truth.Errorf("REF is %.40q but the reference has %.40q, and the query has a call there; is this the same assembly?", truth.Ref, l.Ref)
 	}
 	alleles := append(make([]string, 0, 8), l.Ref)

@@ -11,6 +11,7 @@ import (
 // classifier fills in BVT, BLT and BI (VariantStatistics.cpp).
 type classifier struct {
 	*Contig
+	actualRefs bool
 	decomposer edit.Decomposer
 	alts       []string
 	effects    []effect
@@ -54,7 +55,10 @@ func (c *classifier) classify(l *ga4gh.Line) {
 		return
 	}
 	c.alts, c.effects = vcf.AppendAlts(c.alts[:0], l.Alt), c.effects[:0]
-	ref := actualRef(c.Reference, l)
+	ref := l.Ref
+	if !c.actualRefs || !hasQuery(l) {
+		ref = c.Reference.Like(l.Ref, l.Pos, l.End())
+	}
 	for _, alt := range c.alts {
 		if e := (edit.Edit{Pos: l.Pos, Ref: ref, Alt: alt}); len(ref)*len(alt) > longAlignment && !hasQuery(l) {
 			c.effects = append(c.effects, c.longEffectOf(e))

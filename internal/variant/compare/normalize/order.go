@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/truthscore/truthscore/internal/variant/libstdcxx"
 )
 
 // queueOrder sorts calls as passing them through one of hap.py's priority queues
 // does. A tie counts as "later" both ways round, so two tied calls swap places.
 func queueOrder(calls []call) {
-	stdQueueSort(calls, func(a, b *call) bool {
+	libstdcxx.QueueSort(calls, func(a, b *call) bool {
 		if a.pos != b.pos {
 			return a.pos > b.pos
 		}

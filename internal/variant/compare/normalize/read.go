@@ -1,10 +1,12 @@
 package normalize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/edit"
+	"github.com/truthscore/truthscore/internal/variant/libstdcxx"
 )
 
 // hap.py's fixed-size tables.
@@ -179,14 +181,10 @@ func (p *pipeline) split(r *vcf.Record, s *site) {
 
 // sortSplitCalls orders the batch by start, longer span first, then by ALT.
 func (p *pipeline) sortSplitCalls() {
-	stdSort(p.batch, func(a, b *call) bool {
-		switch {
-		case a.pos != b.pos:
-			return a.pos < b.pos
-		case spanEnd(a.source) != spanEnd(b.source):
-			return spanEnd(a.source) > spanEnd(b.source)
-		default:
-			return a.edits[0].Alt < b.edits[0].Alt
+	libstdcxx.SortFunc(p.batch, func(a, b *call) int {
+		if a.pos != b.pos {
+			return cmp.Compare(a.pos, b.pos)
 		}
+		return cmp.Or(cmp.Compare(spanEnd(b.source), spanEnd(a.source)), cmp.Compare(a.edits[0].Alt, b.edits[0].Alt))
 	})
 }
