@@ -45,6 +45,12 @@ type variant struct {
 // Load prepares records that are sorted by position, reordering them in place. A
 // record that vcfeval would fail on gives a [vcf.RecordError].
 func Load(records []vcf.Record, contigLength int32) (*Callset, error) {
+	return LoadExcept(records, contigLength, nil)
+}
+
+// LoadExcept is [Load] for vcfeval without --all-records: a record for which filtered
+// is true keeps its place, but is not compared.
+func LoadExcept(records []vcf.Record, contigLength int32, filtered func(*vcf.Record) bool) (*Callset, error) {
 	for len(records) > 0 && records[len(records)-1].Pos >= contigLength {
 		records = records[:len(records)-1]
 	}
@@ -55,6 +61,10 @@ func Load(records []vcf.Record, contigLength int32) (*Callset, error) {
 	}
 	var alts []string
 	for i := range records {
+		if filtered != nil && filtered(&records[i]) {
+			c.loaded[i] = Filtered
+			continue
+		}
 		alts = vcf.AppendAlts(alts[:0], records[i].Alt)
 		var err error
 		if c.loaded[i], err = c.add(i, alts, contigLength); err != nil {

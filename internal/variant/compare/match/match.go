@@ -29,6 +29,7 @@ const (
 	NotCalled
 	Symbolic
 	AmbiguousBase
+	Filtered
 )
 
 // Outcome is the result for one record.
