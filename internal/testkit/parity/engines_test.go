@@ -2,11 +2,11 @@ package parity
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,7 +14,6 @@ import (
 	"github.com/truthscore/truthscore/internal/cli"
 	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/testkit/corpus"
-	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
 
 func TestMain(m *testing.M) {
@@ -31,44 +30,60 @@ func setting(t *testing.T, name string, fallback int) int {
 	return number
 }
 
+func happyPath() string { return os.Getenv("TRUTHSCORE_TEST_HAPPY") }
+
 func needHappy(t *testing.T) string {
-	path := os.Getenv("TRUTHSCORE_TEST_HAPPY")
-	if path == "" {
+	if happyPath() == "" {
 		t.Skip("set TRUTHSCORE_TEST_HAPPY to a hap.py 0.3.15 executable")
 	}
-	return path
+	return happyPath()
 }
 
-// answer is what an engine made of some inputs: two files, or a refusal.
+// answer is what a program made of some inputs: files, or a refusal.
 type answer struct {
-	vcf, summary []byte
-	refusal      string
-	// preprocessed is the query as hap.py rewrote it.
-	preprocessed []byte
+	// files are the annotated VCF and the tables, by name.
+	files   map[string][]byte
+	refusal string
 }
 
-// ask runs an engine on hap.py's arguments, in a folder that it then removes.
-func ask(t *testing.T, in inputs, engine func(dir string, args []string) (log string, ok bool)) answer {
+const annotatedVCF = "out.vcf.gz"
+
+// readOutputs returns the files in a folder that are compared.
+func readOutputs(t *testing.T, dir string) map[string][]byte {
+	files := map[string][]byte{annotatedVCF: corpus.Read(t, filepath.Join(dir, annotatedVCF))}
+	for _, path := range must(filepath.Glob(filepath.Join(dir, "out.*.csv*"))) {
+		files[filepath.Base(path)] = corpus.Read(t, path)
+	}
+	return files
+}
+
+// arguments returns the command line for files in dir. The engine is vcfeval
+// unless an option names another.
+func (in inputs) arguments(dir string) []string {
+	args := []string{
+		"{dir}/truth.vcf.gz", "{dir}/query.vcf.gz", "-r", "{dir}/ref.fa", "-o", "{dir}/out",
+		"--threads", "4", "--scratch-prefix", "{dir}", "--no-json", "--engine", "vcfeval",
+	}
+	if in.hasBED {
+		args = append(args, "-f", "{dir}/confident.bed")
+	}
+	args = append(args, slices.Concat(in.options...)...)
+	for i := range args {
+		args[i] = strings.ReplaceAll(args[i], "{dir}", dir)
+	}
+	return args
+}
+
+// ask runs a program on hap.py's arguments, in a folder that it then removes.
+func ask(t *testing.T, in inputs, run func(dir string, args []string) (log string, ok bool)) answer {
 	dir := t.TempDir()
 	defer os.RemoveAll(dir)
 	writeFiles(t, dir, indexed(t, in.texts()))
-	path := func(name string) string { return filepath.Join(dir, name) }
-	args := []string{
-		path("truth.vcf.gz"), path("query.vcf.gz"), "-r", path("ref.fa"), "-o", path("out"),
-		"--threads", "4", "--engine", "vcfeval", "--scratch-prefix", dir, "--keep-scratch",
-	}
-	if in.hasBED {
-		args = append(args, "-f", path("confident.bed"))
-	}
-	log, ok := engine(dir, args)
+	log, ok := run(dir, in.arguments(dir))
 	if !ok {
 		return answer{refusal: "refuses: " + log[max(0, len(log)-1500):]}
 	}
-	a := answer{vcf: corpus.Read(t, path("out.vcf.gz")), summary: corpus.Read(t, path("out.summary.csv"))}
-	if found := must(filepath.Glob(path("query.pp*.vcf.gz"))); len(found) > 0 {
-		a.preprocessed = corpus.Read(t, found[0])
-	}
-	return a
+	return answer{files: readOutputs(t, dir)}
 }
 
 func askNative(t *testing.T, in inputs) answer {
@@ -85,51 +100,13 @@ func askHappy(t *testing.T, in inputs) answer {
 	return ask(t, in, func(dir string, args []string) (string, bool) {
 		cmd := exec.CommandContext(t.Context(), needHappy(t), args...)
 		cmd.Dir = dir
-		cmd.Env = append([]string{"RTG_MEM=4g", "OPENBLAS_NUM_THREADS=1"}, append(os.Environ(), "TMPDIR="+dir)...)
+		// On inputs this small, the JVM's optimising compiler costs more than it saves.
+		cmd.Env = []string{"RTG_MEM=4g", "RTG_JAVA_OPTS=-XX:TieredStopAtLevel=1", "OPENBLAS_NUM_THREADS=1"}
+		cmd.Env = append(append(cmd.Env, os.Environ()...), "TMPDIR="+dir)
 		log, err := cmd.CombinedOutput()
 		if cmd.ProcessState == nil {
 			t.Fatal(err)
 		}
 		return warnings.ReplaceAllString(string(log), ""), err == nil
 	})
-}
-
-// differences returns where two answers disagree, with InFirst for hap.py's lines.
-// One that has no place has no Contig.
-func differences(t *testing.T, happy, native answer) []ga4gh.Difference {
-	if happy.refusal != "" || native.refusal != "" {
-		if happy.refusal != "" && native.refusal != "" {
-			return nil
-		}
-		return []ga4gh.Difference{{InFirst: happy.refusal != "", Text: happy.refusal + native.refusal}}
-	}
-	want, got := corpus.Lines(t, happy.vcf), corpus.Lines(t, native.vcf)
-	if found := ga4gh.Diff(want, got); len(found) > 0 {
-		return found
-	}
-	// No score depends on these, but they show a search that went another way.
-	for i, c := range want {
-		for k := range c.Lines {
-			if a, b := layout(&c.Lines[k]), layout(&got[i].Lines[k]); a != b {
-				return []ga4gh.Difference{{InFirst: true, Contig: c.Name, Pos: c.Lines[k].Pos, Text: c.Name + " " + a + ", but native has " + b}}
-			}
-		}
-	}
-	if string(happy.summary) != string(native.summary) {
-		return []ga4gh.Difference{{InFirst: true, Text: string(happy.summary)}, {Text: string(native.summary)}}
-	}
-	return nil
-}
-
-func layout(l *ga4gh.Line) string {
-	return fmt.Sprintf("%d %s %s %v %v BS=%d Regions=%03b", l.Pos+1, l.Ref, l.Alt, l.Truth.GT, l.Query.GT, l.Superlocus, l.Region)
-}
-
-func describe(found []ga4gh.Difference) string {
-	const shown = 40
-	lines := []string{fmt.Sprintf("%d differences", len(found))}
-	for _, d := range found[:min(len(found), shown)] {
-		lines = append(lines, fmt.Sprintf("%s %.1600s", map[bool]string{true: "hap.py", false: "native"}[d.InFirst], d.Text))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -1,7 +1,10 @@
 package parity
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -52,38 +55,59 @@ func withoutRefused(t *testing.T, in inputs, visit func(in inputs, refused row, 
 func checkRefusal(t *testing.T, in inputs, r row, why string) {
 	t.Logf("%.80s: %s", r, why)
 	near := in.around(r.contig, r.start, radii[1])
+	// A location would no longer mean the same bases.
+	near.options = slices.DeleteFunc(slices.Clone(in.options), func(option []string) bool { return option[0] == "--location" })
 	checkEqual(t, near, askNative(t, near))
 }
 
 var particulars = regexp.MustCompile(`".*?"|<.*?>|\d+`)
 
+// TestGeneratedRounds compares rounds under random options. A round that the folder of
+// answers holds is replayed from there, and any other is added to it.
 func TestGeneratedRounds(t *testing.T) {
-	needHappy(t)
+	answers := os.Getenv("TRUTHSCORE_TEST_ANSWERS")
+	if answers == "" {
+		needHappy(t)
+		answers = t.TempDir()
+	}
 	first, rounds := setting(t, "TRUTHSCORE_TEST_SEED", 1), setting(t, "TRUTHSCORE_TEST_ROUNDS", 10)
+	size := setting(t, "TRUTHSCORE_TEST_RECORDS", 20_000)
 	var compared, records, refused, confirmed atomic.Int64
 	var kinds sync.Map
 	t.Cleanup(func() {
 		t.Logf("compared %d rounds of %d records in all; %d records were taken out as refused, and %d of these tried on hap.py",
 			compared.Load(), records.Load(), refused.Load(), confirmed.Load())
 	})
+	draw := func(t *testing.T, engine string, seed int) inputs {
+		in, _ := withoutRefused(t, withOptions(generate(t, seed, size), engine, seed), func(in inputs, r row, why string) {
+			refused.Add(1)
+			kind := fmt.Sprint(engine, r.file, particulars.ReplaceAllString(why, ""))
+			if _, known := kinds.LoadOrStore(kind, true); !known {
+				confirmed.Add(1)
+				t.Run("refusal", func(t *testing.T) { checkRefusal(t, in, r, why) })
+			}
+		})
+		return in
+	}
 	for seed := first; seed < first+rounds; seed++ {
-		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
+		engine := cmp.Or(os.Getenv("TRUTHSCORE_TEST_ENGINE"), drawEngine(seed))
+		name := fmt.Sprintf("%s-%d", engine, seed)
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			in := generate(t, seed, setting(t, "TRUTHSCORE_TEST_RECORDS", 20_000))
-			in, native := withoutRefused(t, in, func(in inputs, r row, why string) {
-				refused.Add(1)
-				kind := fmt.Sprint(r.file, particulars.ReplaceAllString(why, ""))
-				if _, known := kinds.LoadOrStore(kind, true); !known {
-					confirmed.Add(1)
-					t.Run("refusal", func(t *testing.T) { checkRefusal(t, in, r, why) })
-				}
-			})
-			if checkEqual(t, in, native); native.refusal != "" {
-				t.Skip("no line was compared, since the native engine", native.refusal)
+			dir := filepath.Join(answers, name)
+			if !isRecorded(dir) {
+				needHappy(t)
+				in := draw(t, engine, seed)
+				record(t, dir, in, askHappy(t, in))
+			}
+			in, happy := readRecorded(t, dir)
+			native := askNative(t, in)
+			if checkAnswers(t, in, happy, native); native.refusal != "" {
+				t.Skip("no line was compared, since truthscore", native.refusal)
 			}
 			compared.Add(1)
 			records.Add(int64(in.records()))
-			t.Logf("%d records", in.records())
+			t.Logf("%d records, %v", in.records(), in.options)
 		})
 	}
 }

@@ -17,14 +17,20 @@ import (
 	"github.com/truthscore/truthscore/internal/testkit/corpus"
 )
 
-// The files whose rows can be taken out one by one.
+// The files whose rows can be taken out one by one. From bedFile on they are BEDs.
 const (
 	truthFile = iota
 	queryFile
 	bedFile
+	targetsFile
+	regionsFile
+	firstStratumFile
 )
 
-var fileNames = [...]string{"truth.vcf", "query.vcf", "confident.bed"}
+var fileNames = [...]string{"truth.vcf", "query.vcf", "confident.bed", "targets.bed", "regions.bed", "one.bed", "two.bed", "three.bed"}
+
+// strataList names the first two strata. The second has no substrata.
+const strataList = "one\tone.bed\n\n=two\ttwo.bed\n"
 
 // inputs is one comparison, as text that can be cut down. Its slices are never
 // changed in place.
@@ -34,6 +40,8 @@ type inputs struct {
 	headers [2][]string
 	rows    []row
 	hasBED  bool
+	// options are hap.py's, each with its value. In them, {dir} is the files' folder.
+	options [][]string
 }
 
 type contig struct{ name, bases string }
@@ -43,7 +51,7 @@ type row struct {
 	file       int
 	contig     string
 	start, end int
-	// rest is a record's columns after POS.
+	// rest is a record's columns after POS, or an interval's fourth column.
 	rest string
 }
 
@@ -58,14 +66,15 @@ func readText(t *testing.T, path string) string {
 	return string(must(io.ReadAll(corpus.Text(t, path, corpus.Read(t, path)).Reader())))
 }
 
-// readInputs reads well-formed files. bed may be "".
-func readInputs(t *testing.T, reference, truth, query, bed string) inputs {
-	in := inputs{hasBED: bed != ""}
+// readInputs reads a reference and well-formed files in the order of fileNames. A
+// path may be "".
+func readInputs(t *testing.T, reference string, paths ...string) inputs {
+	in := inputs{hasBED: paths[bedFile] != ""}
 	for _, entry := range strings.Split(readText(t, reference), ">")[1:] {
 		title, bases, _ := strings.Cut(entry, "\n")
 		in.contigs = append(in.contigs, contig{strings.Fields(title)[0], strings.ReplaceAll(bases, "\n", "")})
 	}
-	for file, path := range []string{truth, query, bed} {
+	for file, path := range paths {
 		if path == "" {
 			continue
 		}
@@ -73,7 +82,7 @@ func readInputs(t *testing.T, reference, truth, query, bed string) inputs {
 			switch line = strings.TrimSuffix(line, "\n"); {
 			case line[0] != '#':
 				in.rows = append(in.rows, parseRow(file, line))
-			case file != bedFile && !strings.HasPrefix(line, "##contig"):
+			case file < bedFile && !strings.HasPrefix(line, "##contig"):
 				in.headers[file] = append(in.headers[file], line)
 			}
 		}
@@ -84,21 +93,21 @@ func readInputs(t *testing.T, reference, truth, query, bed string) inputs {
 func parseRow(file int, line string) row {
 	fields := strings.SplitN(line, "\t", 3)
 	number, rest := must(strconv.Atoi(fields[1])), strings.SplitN(fields[2], "\t", 3)
-	if file == bedFile {
-		return row{file: file, contig: fields[0], start: number, end: must(strconv.Atoi(rest[0]))}
+	if file >= bedFile {
+		return row{file, fields[0], number, must(strconv.Atoi(rest[0])), strings.Join(rest[1:], "\t")}
 	}
 	return row{file, fields[0], number - 1, number - 1 + len(rest[1]), fields[2]}
 }
 
 func (r row) String() string {
-	if r.file == bedFile {
-		return fmt.Sprintf("%s\t%d\t%d", r.contig, r.start, r.end)
+	if r.file >= bedFile {
+		return strings.TrimSuffix(fmt.Sprintf("%s\t%d\t%d\t%s", r.contig, r.start, r.end, r.rest), "\t")
 	}
 	return fmt.Sprintf("%s\t%d\t%s", r.contig, r.start+1, r.rest)
 }
 
 func (in inputs) header(file int) []string {
-	if file == bedFile {
+	if file >= bedFile {
 		return nil
 	}
 	lines := slices.Clone(in.headers[file])
@@ -121,7 +130,7 @@ func (in inputs) rowAt(file, line int) int {
 
 func (in inputs) records() (count int) {
 	for _, r := range in.rows {
-		if r.file != bedFile {
+		if r.file < bedFile {
 			count++
 		}
 	}
@@ -144,7 +153,7 @@ func (in inputs) around(name string, pos, radius int) inputs {
 	}
 	windows[name] = [2]int{pos - radius, pos + radius}
 
-	cut := inputs{headers: in.headers, hasBED: in.hasBED}
+	cut := inputs{headers: in.headers, hasBED: in.hasBED, options: in.options}
 	for _, c := range in.contigs {
 		if w, kept := windows[c.name]; kept {
 			w[0] = max(0, w[0])
@@ -153,7 +162,7 @@ func (in inputs) around(name string, pos, radius int) inputs {
 	}
 	for _, r := range in.rows {
 		start, end := windows[r.contig][0], windows[r.contig][1]
-		if r.file == bedFile {
+		if r.file >= bedFile {
 			r.start, r.end = max(r.start, start), min(r.end, end)
 		}
 		if r.start < start || r.end > end || r.start >= r.end {
@@ -181,9 +190,9 @@ func (in inputs) isMale() bool {
 	return !slices.ContainsFunc(in.rows, func(r row) bool { return r.file == truthFile && isX(r.contig) && !genotype(r).Uniform() })
 }
 
-// texts returns the files of an edge case, by name.
+// texts returns the files, by name.
 func (in inputs) texts() map[string][]byte {
-	texts := map[string][]byte{}
+	texts := map[string][]byte{"strata.tsv": []byte(strataList)}
 	for _, c := range in.contigs {
 		texts["ref.fa"] = fmt.Appendf(texts["ref.fa"], ">%s\n", c.name)
 		for line := range slices.Chunk([]byte(c.bases), 60) {
@@ -207,7 +216,7 @@ func (in inputs) texts() map[string][]byte {
 	return texts
 }
 
-// indexed adds what hap.py needs to the files of an edge case.
+// indexed adds the compressed files and the indexes that hap.py needs.
 func indexed(t *testing.T, texts map[string][]byte) map[string][]byte {
 	var fai bytes.Buffer
 	if err := fasta.Rewrite(corpus.Text(t, "ref.fa", texts["ref.fa"]), io.Discard, &fai); err != nil {

@@ -2,15 +2,11 @@ package parity
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
 
 // radii are the neighbourhoods to try, in bases. The last spans a cut between blocks.
@@ -18,8 +14,9 @@ var radii = []int{150, 2500, 100_000}
 
 // shrink returns the smallest inputs that it finds on which differ still holds,
 // asking at most budget times. hap.py takes seconds to start, so it first tries the
-// neighbourhood of the difference, and only then takes out ever shorter runs of rows.
-func shrink(in inputs, at ga4gh.Difference, budget int, differ func(inputs) bool) inputs {
+// neighbourhood of the difference, and only then takes out each option, and ever shorter
+// runs of rows.
+func shrink(in inputs, at difference, budget int, differ func(inputs) bool) inputs {
 	try := func(smaller inputs) bool {
 		if budget--; budget < 0 || !differ(smaller) {
 			return false
@@ -28,9 +25,14 @@ func shrink(in inputs, at ga4gh.Difference, budget int, differ func(inputs) bool
 		return true
 	}
 	for _, radius := range radii {
-		if at.Contig == "" || try(in.around(at.Contig, int(at.Pos), radius)) {
+		if at.contig == "" || try(in.around(at.contig, at.pos, radius)) {
 			break
 		}
+	}
+	for i := range slices.Backward(in.options) {
+		fewer := in
+		fewer.options = slices.Concat(in.options[:i], in.options[i+1:])
+		try(fewer)
 	}
 	for size := len(in.rows); size > 1 && budget > 0; {
 		size = (size + 1) / 2
@@ -41,15 +43,23 @@ func shrink(in inputs, at ga4gh.Difference, budget int, differ func(inputs) bool
 	return in
 }
 
-// checkEqual fails if the engines differ, and then saves a small edge case.
+// checkEqual fails if hap.py answers otherwise.
 func checkEqual(t *testing.T, in inputs, native answer) {
 	t.Helper()
-	happy := askHappy(t, in)
+	checkAnswers(t, in, askHappy(t, in), native)
+}
+
+// checkAnswers fails if two answers differ. If hap.py is at hand, it then records a small case.
+func checkAnswers(t *testing.T, in inputs, happy, native answer) {
+	t.Helper()
 	found := differences(t, happy, native)
 	if len(found) == 0 {
 		return
 	}
-	t.Error(describe(found))
+	t.Errorf("%v: %s", in.options, describe(found))
+	if happyPath() == "" {
+		return
+	}
 	// A smaller case must differ in the same way, and not by losing, say, its whole truth.
 	in = shrink(in, found[0], setting(t, "TRUTHSCORE_TEST_SHRINK_RUNS", 60), func(smaller inputs) bool {
 		ours := askNative(t, smaller)
@@ -64,23 +74,8 @@ func checkEqual(t *testing.T, in inputs, native answer) {
 		return true
 	})
 	dir := filepath.Join(cmp.Or(os.Getenv("TRUTHSCORE_TEST_CASES"), os.TempDir()), strings.ReplaceAll(t.Name(), "/", "-"))
-	writeFiles(t, dir, edgeCase(in, happy, "A difference found by "+t.Name()+"."))
+	record(t, dir, in, happy)
 	t.Logf("a case of %d records is in %s", in.records(), dir)
-}
-
-// edgeCase returns the files of a folder for testdata/vcf/edge.
-func edgeCase(in inputs, happy answer, about string) map[string][]byte {
-	files, exit := in.texts(), 1
-	if happy.refusal == "" {
-		files["expected/happy.vcf.gz"], files["expected/summary.csv"] = happy.vcf, happy.summary
-		files["expected/query.pre.vcf.gz"], exit = happy.preprocessed, 0
-	}
-	files["case.json"] = append(must(json.MarshalIndent(map[string]any{"about": about, "happy_exit": exit}, "", "  ")), '\n')
-	files["loci.tsv"] = []byte("name\tchrom\tstart\tend\ttests\n")
-	for _, c := range in.contigs {
-		files["loci.tsv"] = fmt.Appendf(files["loci.tsv"], "%s\t%[1]s\t1\t%d\t%s\n", c.name, len(c.bases), about)
-	}
-	return files
 }
 
 func TestShrinkingKeepsOnlyTheRowsThatMatter(t *testing.T) {
@@ -91,7 +86,7 @@ func TestShrinkingKeepsOnlyTheRowsThatMatter(t *testing.T) {
 		return slices.ContainsFunc(in.rows, func(r row) bool { return r.file == want.file && r.rest == want.rest })
 	}
 	asked := 0
-	small := shrink(in, ga4gh.Difference{Contig: a.contig, Pos: int32(a.start)}, 60, func(in inputs) bool {
+	small := shrink(in, difference{contig: a.contig, pos: a.start}, 60, func(in inputs) bool {
 		asked++
 		return has(in, a) && has(in, b)
 	})

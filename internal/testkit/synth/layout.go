@@ -112,7 +112,7 @@ func (l *layout) appendRecord(b []byte, g *generator, c call) []byte {
 	case l.truth:
 		b = append(b, "50"...)
 	case g.Hostility > 0: // hap.py spends most of its time on ROC curves, a row for each QUAL
-		b = append(b, pick(g, "7.5", "30", "30", ".")...)
+		b = append(b, pick(g, "7.5", "7.9", "30", "30", "30", "102", "12345.678", "0", ".")...)
 	default:
 		b = field{number: "1", kind: "Float", limit: 2000}.appendValues(b, g, 0)
 	}
