@@ -17,25 +17,32 @@ const lastWords = 2 * time.Second
 
 // Shutdown reports NOT_SERVING, refuses new calls and waits for those in
 // progress, answering probes meanwhile. When ctx ends it cancels them. Every
-// handler has returned when it does.
+// handler has returned and the workers are gone when it does.
 func (s *Server) Shutdown(ctx context.Context) {
+	defer s.Stop()
 	s.health.Shutdown()
 	if s.gate.close(ctx) != nil {
-		s.Stop()
 		return
 	}
-	defer time.AfterFunc(lastWords, s.Stop).Stop()
+	defer time.AfterFunc(lastWords, s.grpc.Stop).Stop()
 	s.grpc.GracefulStop()
 }
 
-// Stop cancels all calls and waits for their handlers.
-func (s *Server) Stop() { s.grpc.Stop() }
+// Stop cancels all calls, waits for their handlers and ends the workers.
+func (s *Server) Stop() {
+	s.grpc.Stop()
+	s.closeParts()
+}
 
 // gate admits calls until it is closed. Each call holds one unit of the
 // semaphore, which refuses newcomers once close waits for all of it.
-type gate struct{ calls *semaphore.Weighted }
+type gate struct {
+	calls *semaphore.Weighted
+	// ready fails while the server cannot take calls for another reason.
+	ready func() error
+}
 
-func newGate() gate { return gate{semaphore.NewWeighted(math.MaxInt64)} }
+func newGate(ready func() error) gate { return gate{semaphore.NewWeighted(math.MaxInt64), ready} }
 
 func (g gate) close(ctx context.Context) error { return g.calls.Acquire(ctx, math.MaxInt64) }
 
@@ -44,6 +51,9 @@ func (g gate) pass(call func() error) error {
 		return fault.New(fault.ShuttingDown, "the server is shutting down; try again")
 	}
 	defer g.calls.Release(1)
+	if err := g.ready(); err != nil {
+		return err
+	}
 	return call()
 }
 

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"syscall"
-	"time"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/digest"
@@ -28,27 +28,32 @@ func errTooManyFiles() error {
 	return fault.New(fault.LimitExceeded, "a request may name at most %d files; split the batch", MaxFiles)
 }
 
-// inputs opens the files of one request and holds them until it is released. It
-// is not safe for concurrent use.
+// inputs opens the files of one request and holds them until it is released.
 type inputs struct {
-	server   *Server
-	releases []func()
+	server *Server
+	place  *place
+
+	mu             sync.Mutex
+	held, detached []*heldFile
 }
 
 func (s *Server) newInputs() *inputs { return &inputs{server: s} }
 
-// release closes every file that was opened.
+// release closes every file that was opened, and gives up the place in the queue.
 func (in *inputs) release() {
-	for _, release := range in.releases {
-		release()
+	for _, h := range slices.Concat(in.held, in.detached) {
+		h.release()
 	}
-	in.releases = nil
+	if in.place != nil {
+		in.place.leave()
+	}
+	in.held, in.detached, in.place = nil, nil, nil
 }
 
 // open opens a file that the request must have. Messages call it by its role,
 // such as "truth", which is also its name if it has no other.
 func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.File, error) {
-	if len(in.releases) >= MaxFiles {
+	if len(in.held) >= MaxFiles {
 		return nil, errTooManyFiles()
 	}
 	if max(len(file.GetName()), len(file.GetPath()), len(file.GetUnreadable()), len(file.GetTooLarge())) > maxNameBytes {
@@ -61,7 +66,7 @@ func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.
 		if err != nil {
 			return nil, err
 		}
-		return in.hold(name, digest.OfBytes(source.Content), handle), nil
+		return in.add(name, heldPrivately(handle, digest.OfBytes(source.Content))), nil
 	case *pb.File_Sha256:
 		return in.lease(ctx, name, source.Sha256)
 	case *pb.File_Path:
@@ -69,7 +74,7 @@ func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.
 		if err != nil {
 			return nil, in.server.roots.pathFault(role, source.Path, err)
 		}
-		return in.hold(cmp.Or(file.GetName(), filepath.Base(source.Path)), pathID(handle), handle), nil
+		return in.addPath(cmp.Or(file.GetName(), filepath.Base(source.Path)), handle), nil
 	case *pb.File_Unreadable:
 		return nil, fault.New(fault.FileNotFound, "%s %s: %s", role, file.GetName(), source.Unreadable)
 	case *pb.File_TooLarge:
@@ -98,7 +103,7 @@ func (in *inputs) sibling(ctx context.Context, file *pb.File, suffix string) *in
 	if err != nil {
 		return nil
 	}
-	return in.hold(cmp.Or(file.GetName(), filepath.Base(file.GetPath()))+suffix, pathID(handle), handle)
+	return in.addPath(cmp.Or(file.GetName(), filepath.Base(file.GetPath()))+suffix, handle)
 }
 
 // folder returns the real path of a folder that a request names. That path is
@@ -144,9 +149,6 @@ func expect(file *os.File, fileType fs.FileMode, mismatch error) error {
 }
 
 func (in *inputs) lease(ctx context.Context, name, sum string) (*input.File, error) {
-	if in.server.cfg.Store == nil {
-		return nil, errNoStore()
-	}
 	if !digest.Valid(sum) {
 		return nil, fault.New(fault.InvalidRequest, "%s: sha256 must be 64 lower-case hexadecimal digits", name)
 	}
@@ -157,17 +159,22 @@ func (in *inputs) lease(ctx context.Context, name, sum string) (*input.File, err
 	if err != nil {
 		return nil, err
 	}
-	in.releases = append(in.releases, lease.Release)
-	return &input.File{Name: name, ID: sum, Handle: lease.File}, nil
+	return in.add(name, heldByLease(name, sum, lease)), nil
 }
 
-func (in *inputs) hold(name, id string, handle *os.File) *input.File {
-	in.releases = append(in.releases, func() { _ = handle.Close() })
-	return &input.File{Name: name, ID: id, Handle: handle}
+// addPath takes over a file that was opened by its path.
+func (in *inputs) addPath(name string, handle *os.File) *input.File {
+	return in.add(name, heldByPath(name, handle))
 }
 
-// pathID identifies a file by its metadata or, where that cannot be trusted yet,
-// as one that was never seen before.
-func pathID(handle *os.File) string {
-	return cmp.Or(localfile.Identity(handle, time.Now()), rand.Text())
+func (in *inputs) add(name string, h *heldFile) *input.File {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.held = append(in.held, h)
+	return &input.File{Name: name, ID: h.id, Handle: h.handle}
 }
+
+// Deprecated: use addPath.
+func (in *inputs) hold(name, _ string, handle *os.File) *input.File { return in.addPath(name, handle) }
+
+func pathID(*os.File) string { return "" }

@@ -11,7 +11,6 @@ import (
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/digest"
 	"github.com/truthscore/truthscore/internal/files/input"
-	"github.com/truthscore/truthscore/internal/files/store"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -125,19 +124,19 @@ func TestAFreshFileIsNeverTakenForAnEarlierOne(t *testing.T) {
 	}
 }
 
-func TestInlineAndUploadedFilesShareTheirID(t *testing.T) {
+func TestInlineAndUploadedFilesHaveTheirContent(t *testing.T) {
 	s := start(t, Config{})
 	in := s.newInputs()
 	defer in.release()
 	inline := must(in.open(t.Context(), "truth", &pb.File{Source: &pb.File_Content{Content: []byte("abc")}}))
 	uploaded := must(in.open(t.Context(), "truth", byDigest(must(s.upload(t.Context(), "abc")))))
-	if inline.ID != uploaded.ID || contentOf(inline) != "abc" || contentOf(uploaded) != "abc" || inline.Name != "truth" {
+	if contentOf(inline) != "abc" || contentOf(uploaded) != "abc" || inline.Name != "truth" {
 		t.Errorf("got %+v and %+v", inline, uploaded)
 	}
 }
 
 func TestAnUploadIsHeldUntilReleased(t *testing.T) {
-	s := start(t, Config{Store: must(store.Open(t.TempDir(), 5))})
+	s := start(t, Config{Limits: Limits{StoreBytes: 5}})
 	in := s.newInputs()
 	must(in.open(t.Context(), "truth", byDigest(must(s.upload(t.Context(), "abc")))))
 	_, err := s.upload(t.Context(), "def")

@@ -109,7 +109,8 @@ func (s *Server) streamStatus(srv any, stream grpc.ServerStream, info *grpc.Stre
 	return s.finishCall(stream.Context(), info.FullMethod, handler(srv, stream))
 }
 
-// finishCall turns a handler's error into a status, and counts it.
+// finishCall turns a handler's error into a status, counts it, and gives its reason
+// to the call's line in the log.
 func (s *Server) finishCall(ctx context.Context, method string, err error) error {
 	if err == nil {
 		return nil
@@ -118,6 +119,7 @@ func (s *Server) finishCall(ctx context.Context, method string, err error) error
 	if reason == "" {
 		reason = fault.Reason(code.Code(st.Code()).String())
 	}
+	logging.AddFields(ctx, logging.Fields{"reason", string(reason)})
 	s.cfg.Telemetry.Outcome(ctx, path.Base(method), reason)
 	return st.Err()
 }

@@ -13,15 +13,12 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/files/store"
-	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 func TestMain(m *testing.M) {
-	worker.Main()
+	RunIfWorker()
 	os.Exit(m.Run())
 }
 
@@ -35,21 +32,14 @@ type testServer struct {
 	logged  *logBuffer
 }
 
-// start serves cfg until the test ends. A store, a pool and a round resolver are
-// supplied where cfg has none.
+// start serves cfg until the test ends, with a state folder of its own unless cfg has one.
 func start(t *testing.T, cfg Config) *testServer {
 	t.Helper()
 	logged := &logBuffer{}
 	cfg.Log = slog.New(slog.NewTextHandler(logged, nil))
-	if cfg.Store == nil {
-		cfg.Store = must(store.Open(t.TempDir(), 1<<30))
-	}
-	if cfg.Rounds == nil {
-		cfg.Rounds = must(round.New(round.Config{StateDir: t.TempDir()}))
-	}
-	if cfg.Pool == nil {
-		cfg.Pool = worker.NewPool(worker.Config{AllowUnconfined: true})
-		t.Cleanup(cfg.Pool.Close)
+	cfg.Unconfined = true
+	if cfg.StateDir == "" {
+		cfg.StateDir = t.TempDir()
 	}
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	s := &testServer{Server: must(New(cfg)), address: listener.Addr().String(), logged: logged}

@@ -1,16 +1,15 @@
-// Package server is the gRPC face of truthscore.
+// Package server is truthscore's gRPC service. Any Go program can hold one: it
+// calls [RunIfWorker] first in main, then [New] and [Server.Serve].
 //
-// Handlers decode a request, open its files, wait their turn, call the engines
-// and encode the answer. They hold no scoring logic, and return plain errors,
-// which one interceptor turns into statuses.
+// Handlers decode a request, open its files, run each job in its turn and encode
+// the answer. They hold no scoring logic, and return plain errors, which one
+// interceptor turns into statuses.
 package server
 
 import (
-	"cmp"
-	"crypto/tls"
-	"log/slog"
+	"context"
 	"net"
-	"runtime"
+	"sync"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -21,74 +20,11 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/reflection"
 
-	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/files/chunk"
-	"github.com/truthscore/truthscore/internal/files/store"
-	"github.com/truthscore/truthscore/internal/telemetry"
-	"github.com/truthscore/truthscore/internal/variant/engine"
-	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// Config is what a Server is made of. The caller owns and closes its parts.
-type Config struct {
-	// Version is the product version that results name.
-	Version string
-	// Log defaults to none.
-	Log *slog.Logger
-	// Telemetry defaults to none.
-	Telemetry *telemetry.Recorder
-	// Limits bounds what callers may ask for.
-	Limits Limits
-
-	// Pool runs jobs in confined workers.
-	Pool *worker.Pool
-	// Engine compares callsets. It defaults to the native one, on Pool.
-	Engine engine.Engine
-	// Rounds holds each round to one version.
-	Rounds *round.Resolver
-	// OvercallStrict applies to a request that leaves it unset.
-	OvercallStrict bool
-	// Taxdump is the folder or archive of the taxonomy for requests that bring none.
-	Taxdump string
-
-	// Store holds uploads. Without one they are refused.
-	Store *store.Store
-	// DataRoots are the folders under which requests may name paths.
-	DataRoots []string
-	// AnyPath lets requests name any file or pipe that this process can open. It
-	// is for a server whose one client is its own process.
-	AnyPath bool
-
-	// TLS, if set, secures every connection.
-	TLS *tls.Config
-	// Tokens, if any, are the bearer tokens of which a caller must present one.
-	Tokens []string
-}
-
-// Limits bounds what callers may ask for. A zero field takes its default.
-type Limits struct {
-	// Jobs is how many scoring calls run at once. The default is the CPU count.
-	Jobs int
-	// Queue is how many more may wait.
-	Queue int
-	// UploadBytes is the size of the largest upload.
-	UploadBytes int64
-	// Streams is how many streaming calls may be open, over all connections.
-	Streams int
-	// Stall is how long a client may leave a stream unread or unwritten.
-	Stall time.Duration
-}
-
-// Default and fixed limits.
 const (
-	DefaultQueue       = 64
-	DefaultUploadBytes = 32 << 30
-	DefaultStreams     = 512
-	DefaultStall       = time.Minute
-
-	// MaxFiles is how many files a request may name.
-	MaxFiles = 10_000
 	// maxConnections makes further clients wait to be accepted.
 	maxConnections = 2048
 	// maxStreamsPerConnection makes further calls wait in the client.
@@ -100,46 +36,52 @@ const (
 	readBufferBytes = 128 << 10
 )
 
-func (l Limits) orDefaults() Limits {
-	return Limits{
-		Jobs:        cmp.Or(l.Jobs, runtime.GOMAXPROCS(0)),
-		Queue:       cmp.Or(l.Queue, DefaultQueue),
-		UploadBytes: cmp.Or(l.UploadBytes, DefaultUploadBytes),
-		Streams:     cmp.Or(l.Streams, DefaultStreams),
-		Stall:       cmp.Or(l.Stall, DefaultStall),
-	}
-}
-
 // Server serves truthscore.v1.ScoringService, health and reflection.
 type Server struct {
 	pb.UnimplementedScoringServiceServer
 
-	cfg    Config
+	cfg    parts
 	roots  dataRoots
 	queue  *queue
 	gate   gate
 	grpc   *grpc.Server
 	health *health.Server
+	// closeParts may be called more than once.
+	closeParts func()
 }
 
-// New returns a Server that is ready to serve.
+// New returns a Server that is ready to serve, or says why this machine cannot
+// serve cfg. It starts worker processes, which Shutdown or Stop must end.
 func New(cfg Config) (*Server, error) {
-	cfg.Limits = cfg.Limits.orDefaults()
-	if cfg.Log == nil {
-		cfg.Log = slog.New(slog.DiscardHandler)
-	}
-	if cfg.Telemetry == nil {
-		cfg.Telemetry = telemetry.Discard()
-	}
-	if cfg.Engine == nil {
-		cfg.Engine = engine.Native{Pool: cfg.Pool}
-	}
 	roots, err := newDataRoots(cfg.DataRoots)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{cfg: cfg, roots: roots, queue: newQueue(cfg.Limits, cfg.Telemetry), gate: newGate(), health: health.NewServer()}
+	ctx, cancel := context.WithCancel(context.Background())
+	var watching sync.WaitGroup
+	s := &Server{cfg: parts{Config: cfg}, roots: roots, health: health.NewServer()}
+	s.closeParts = sync.OnceFunc(func() {
+		cancel()
+		watching.Wait()
+		s.cfg.close()
+	})
+	if err := s.cfg.open(ctx); err != nil {
+		s.closeParts()
+		return nil, err
+	}
+	s.queue, s.gate = newQueue(s.cfg.Limits, s.cfg.Telemetry), newGate(s.needSharedState)
+	s.grpc = grpc.NewServer(s.options()...)
+	pb.RegisterScoringServiceServer(s.grpc, s)
+	healthpb.RegisterHealthServer(s.grpc, s.health)
+	reflection.Register(s.grpc)
+	s.setHealth(healthpb.HealthCheckResponse_SERVING)
+	if cfg.SharedState {
+		watching.Go(func() { s.watchSharedState(ctx) })
+	}
+	return s, nil
+}
 
+func (s *Server) options() []grpc.ServerOption {
 	options := append(s.interceptors(),
 		grpc.ForceServerCodecV2(chunk.Codec()),
 		grpc.ReadBufferSize(readBufferBytes),
@@ -154,18 +96,13 @@ func New(cfg Config) (*Server, error) {
 		grpc.ConnectionTimeout(20*time.Second),
 		grpc.WaitForHandlers(true),
 	)
-	if cfg.TLS != nil {
-		options = append(options, grpc.Creds(credentials.NewTLS(cfg.TLS)))
+	if s.cfg.TLS != nil {
+		options = append(options, grpc.Creds(credentials.NewTLS(s.cfg.TLS)))
 	}
-	s.grpc = grpc.NewServer(options...)
-	pb.RegisterScoringServiceServer(s.grpc, s)
-	healthpb.RegisterHealthServer(s.grpc, s.health)
-	reflection.Register(s.grpc)
-	s.health.SetServingStatus(pb.ScoringService_ServiceDesc.ServiceName, healthpb.HealthCheckResponse_SERVING)
-	return s, nil
+	return options
 }
 
-// Serve accepts connections on listener until Shutdown is called.
+// Serve accepts connections on listener until Shutdown or Stop is called.
 func (s *Server) Serve(listener net.Listener) error {
 	return s.grpc.Serve(netutil.LimitListener(listener, maxConnections))
 }

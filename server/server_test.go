@@ -18,7 +18,6 @@ import (
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/digest"
-	"github.com/truthscore/truthscore/internal/telemetry"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -115,31 +114,8 @@ func TestASilentUploadIsEnded(t *testing.T) {
 	s := start(t, Config{Limits: Limits{Stall: 20 * time.Millisecond}})
 	err := must(s.rpc.Upload(t.Context())).RecvMsg(&pb.UploadResponse{})
 	s.Stop()
-	if log := s.logged.String(); status.Code(err) != codes.Canceled || !strings.Contains(log, "the client sent nothing for 20ms") {
+	if log := s.logged.String(); status.Code(err) != codes.Canceled || !strings.Contains(log, "the client sent nothing for 20ms") || !strings.Contains(log, "reason=STALLED") {
 		t.Errorf("got %v, and logged:\n%s", err, log)
-	}
-}
-
-func TestQueue(t *testing.T) {
-	q := newQueue(Limits{Jobs: 1, Queue: 1}, telemetry.Discard())
-	leave := must(q.enter(t.Context()))
-	// Of two more jobs, one waits and one is refused.
-	ctx, cancel := context.WithCancel(t.Context())
-	ended := make(chan error)
-	for range 2 {
-		go func() {
-			_, err := q.enter(ctx)
-			ended <- err
-		}()
-	}
-	wantReason(t, <-ended, fault.QueueFull)
-	cancel()
-	if err := <-ended; err == nil {
-		t.Error("a second job ran")
-	}
-	leave()
-	if !q.admitted.TryAcquire(2) || !q.running.TryAcquire(1) {
-		t.Error("a place was not given back")
 	}
 }
 

@@ -12,16 +12,11 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-func errNoStore() error { return fault.New(fault.InvalidRequest, "this server takes no uploads") }
-
 // Upload stores a file under its SHA-256.
 func (s *Server) Upload(stream grpc.ClientStreamingServer[pb.UploadRequest, pb.UploadResponse]) error {
-	if s.cfg.Store == nil {
-		return errNoStore()
-	}
-	pieces := chunk.NewReader(stream)
-	defer pieces.Close()
-	sum, size, err := s.cfg.Store.Put(pieces, s.cfg.Limits.UploadBytes)
+	chunks := chunk.NewReader(stream)
+	defer chunks.Close()
+	sum, size, err := s.cfg.Store.Put(stream.Context(), chunks, s.cfg.Limits.UploadBytes)
 	if err != nil {
 		return err
 	}
@@ -30,9 +25,6 @@ func (s *Server) Upload(stream grpc.ClientStreamingServer[pb.UploadRequest, pb.U
 
 // FindMissingFiles tells which of the given files need an upload.
 func (s *Server) FindMissingFiles(ctx context.Context, req *pb.FindMissingFilesRequest) (*pb.FindMissingFilesResponse, error) {
-	if s.cfg.Store == nil {
-		return nil, errNoStore()
-	}
 	asked := slices.Concat(req.GetSha256(), req.GetSketches())
 	if len(asked) > MaxFiles {
 		return nil, errTooManyFiles()

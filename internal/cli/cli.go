@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -18,7 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 	"google.golang.org/grpc/status"
 
-	"github.com/truthscore/truthscore/internal/confine/worker"
+	"github.com/truthscore/truthscore/server"
 )
 
 // Exit codes.
@@ -88,18 +89,23 @@ func (a *app) cleanUp() {
 
 // Main runs this process's command line, or its jobs if it is a worker, and exits.
 func Main() {
-	worker.Main()
+	server.RunIfWorker()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks the command to finish; a second one kills it.
 	context.AfterFunc(ctx, stop)
-	os.Exit(Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	args := os.Args[1:]
+	if filepath.Base(os.Args[0]) == "hap.py" { // A link of that name stands in for hap.py.
+		args = append([]string{"compare"}, args...)
+	}
+	os.Exit(Run(ctx, args, os.Stdout, os.Stderr))
 }
 
 // Run runs one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	answered := false // by --help or --version
-	parser := newParser(commandsFor(args), kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
-	parsed, err := parser.Parse(args)
+	commands := commandsFor(args)
+	parser := newParser(commands, kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
+	parsed, err := parse(parser, commands, args)
 	if answered {
 		return exitOK
 	}
@@ -111,6 +117,22 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.cleanUp()
 	}
 	return report(ctx, stderr, err)
+}
+
+// respeller is a command that accepts spellings of its flags that kong does not.
+type respeller interface {
+	respell(flags []*kong.Flag, args []string) ([]string, error)
+}
+
+func parse(parser *kong.Kong, commands []command, args []string) (*kong.Context, error) {
+	if r, ok := commands[0].flags.(respeller); ok && len(commands) == 1 {
+		rest, err := r.respell(parser.Model.Children[0].Flags, args[1:])
+		if err != nil {
+			return nil, err
+		}
+		args = slices.Concat(args[:1], rest)
+	}
+	return parser.Parse(args)
 }
 
 func newParser(commands []command, options ...kong.Option) *kong.Kong {

@@ -83,17 +83,17 @@ func (f *connectFlags) tlsConfig() (config *tls.Config, err error) {
 }
 
 // inProcess starts the service in this process and returns its client. The
-// service reads files where they are, and listens on no socket.
+// service reads files where they are, listens on no socket, and confines its
+// workers where that is possible.
 func (f *serviceFlags) inProcess(ctx context.Context, a *app, parts ...part) (*client.Client, error) {
 	// The user may leave the output in a pager for as long as they like.
 	limits := server.Limits{Stall: math.MaxInt64}
-	s, err := f.newServer(ctx, a, &server.Config{Log: a.quietLog(), AnyPath: true, Limits: limits}, parts...)
+	s, err := f.newServer(ctx, a, &server.Config{Log: a.quietLog(), AnyPath: true, Unconfined: true, Limits: limits}, parts...)
 	if err != nil {
 		return nil, err
 	}
 	listener := bufconn.Listen(64 << 10)
-	go func() { _ = s.Serve(listener) }() // ends with Stop
-	a.onExit(s.Stop)
+	go func() { _ = s.Serve(listener) }() // It ends when the server stops.
 	c, err := client.InProcess(listener.DialContext)
 	if err != nil {
 		return nil, err

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/truthscore/truthscore/internal/variant/engine"
-	"github.com/truthscore/truthscore/internal/variant/happy"
 	"github.com/truthscore/truthscore/server"
 )
 
@@ -19,28 +17,19 @@ type engineFlags struct {
 	HappyCache    byteSize `group:"local" help:"Space for references prepared for hap.py."`
 }
 
-// startEngine returns the part that sets the engine. It follows the workers' part.
-func (f *engineFlags) startEngine(service *serviceFlags, workers *workerFlags) part {
-	return func(ctx context.Context, a *app, cfg *server.Config) error {
-		if f.Engine == "native" {
-			if f.Happy != "" || f.HappyImage != "" {
-				cfg.Log.Warn("hap.py is not run without --engine happy or --engine shadow")
-			}
-			return nil
+// chooseEngine is the part that sets the engine.
+func (f *engineFlags) chooseEngine(_ context.Context, _ *app, cfg *server.Config) error {
+	switch {
+	case f.Engine != "native":
+		cfg.Happy = &server.Happy{
+			Executable: f.Happy, Image: f.HappyImage, ReadOnly: f.HappyReadOnly, Shadow: f.Engine == "shadow",
+			MemoryBytes: int64(f.HappyMemory), CacheBytes: int64(f.HappyCache),
 		}
-		runner, err := happy.New(ctx, happy.Config{
-			Executable: f.Happy, Image: f.HappyImage, ReadOnly: f.HappyReadOnly, StateDir: service.stateDir(),
-			Timeout: workers.JobTimeout, Memory: int64(f.HappyMemory), CacheSize: int64(f.HappyCache),
-			Parallel: cfg.Pool.Size(), Logger: cfg.Log,
-		})
-		if err != nil {
-			return err
-		}
-		a.onExit(func() { _ = runner.Close() })
-		hapPy := engine.Happy{Pool: cfg.Pool, Runner: runner}
-		if cfg.Engine = hapPy; f.Engine == "shadow" {
-			cfg.Engine = engine.Shadowed{Happy: hapPy, Native: engine.Native{Pool: cfg.Pool}}
-		}
-		return nil
+	case f.Happy != "" || f.HappyImage != "":
+		cfg.Log.Warn("hap.py is not run without --engine happy or --engine shadow")
 	}
+	return nil
 }
+
+// Deprecated: use chooseEngine.
+func (f *engineFlags) startEngine(*serviceFlags, *workerFlags) part { return f.chooseEngine }

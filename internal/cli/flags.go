@@ -38,6 +38,7 @@ func defaults() kong.Option {
 		"max-streams":   strconv.Itoa(server.DefaultStreams),
 		"stall-timeout": server.DefaultStall.String(),
 		"max-upload":    humanize.IBytes(server.DefaultUploadBytes),
+		"store-quota":   humanize.IBytes(server.DefaultStoreBytes),
 		"job-timeout":   worker.DefaultTimeout.String(),
 		"job-memory":    humanize.IBytes(worker.DefaultMemory),
 		"happy-memory":  humanize.IBytes(happy.DefaultMemory),

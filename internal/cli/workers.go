@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/server"
 )
 
@@ -14,19 +13,8 @@ type workerFlags struct {
 	JobMemory  byteSize      `group:"local" help:"How much memory a native worker may use."`
 }
 
-// startWorkers is the part that a local command needs in order to score. Its
-// workers are confined where that is possible. It comes first among the parts, so
-// that a worker boots while the rest is set up.
-func (f *workerFlags) startWorkers(_ context.Context, a *app, cfg *server.Config) error {
-	cfg.Pool = f.newPool(a, 0, true)
-	cfg.Pool.Warm()
+// startWorkers is the part that sets the workers' limits.
+func (f *workerFlags) startWorkers(_ context.Context, _ *app, cfg *server.Config) error {
+	cfg.Limits.JobTime, cfg.Limits.JobMemoryBytes = f.JobTimeout, int64(f.JobMemory)
 	return nil
-}
-
-func (f *workerFlags) newPool(a *app, size int, allowUnconfined bool) *worker.Pool {
-	pool := worker.NewPool(worker.Config{
-		Size: size, Timeout: f.JobTimeout, Memory: int64(f.JobMemory), AllowUnconfined: allowUnconfined,
-	})
-	a.onExit(pool.Close)
-	return pool
 }

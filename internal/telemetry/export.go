@@ -1,16 +1,13 @@
 package telemetry
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"os"
-	"strings"
 
-	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.opentelemetry.io/contrib/instrumentation/runtime"
 	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
@@ -18,82 +15,64 @@ import (
 	"go.opentelemetry.io/otel/exporters/otlp/otlpmetric/otlpmetrichttp"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
-	"go.opentelemetry.io/otel/propagation"
+	otelprometheus "go.opentelemetry.io/otel/exporters/prometheus"
 	sdkmetric "go.opentelemetry.io/otel/sdk/metric"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
-	tracenoop "go.opentelemetry.io/otel/trace/noop"
-	"google.golang.org/grpc/stats"
-	"google.golang.org/protobuf/reflect/protoreflect"
-
-	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// Exporter is a Recorder whose traces and metrics can leave the process.
+// Exporter provides for traces and metrics that can leave the process.
 type Exporter struct {
+	// Deprecated: give the providers to the server.
 	*Recorder
-	// Prometheus serves the metrics in Prometheus's text format.
+	// Traces is nil if none are exported.
+	Traces  trace.TracerProvider
+	Metrics *sdkmetric.MeterProvider
+	// Prometheus serves the metrics to a scraper.
 	Prometheus http.Handler
 
 	shutdowns []func(context.Context) error
 }
 
 // Start sets up OTLP export as the standard OTEL_* variables ask. Without them
-// nothing is sent anywhere. Failures to export go to log.
+// nothing is sent anywhere. As OpenTelemetry's specification requires, a setting
+// that cannot be used gets a warning in log and stops nothing. Failures to export
+// go there too.
 func Start(ctx context.Context, version string, log *slog.Logger) (*Exporter, error) {
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("telemetry", "error", err) }))
 	service, err := resource.New(ctx,
 		resource.WithAttributes(attribute.String("service.name", "truthscore"), attribute.String("service.version", version)),
 		resource.WithHost(), resource.WithTelemetrySDK(), resource.WithFromEnv())
-	if err != nil {
-		return nil, err
-	}
-	spans, err := otlpExporter("TRACES",
-		func() (sdktrace.SpanExporter, error) { return otlptracegrpc.New(ctx) },
-		func() (sdktrace.SpanExporter, error) { return otlptracehttp.New(ctx) })
-	if err != nil {
-		return nil, err
-	}
-	points, err := otlpExporter("METRICS",
-		func() (sdkmetric.Exporter, error) { return otlpmetricgrpc.New(ctx) },
-		func() (sdkmetric.Exporter, error) { return otlpmetrichttp.New(ctx) })
-	if err != nil {
-		return nil, err
+	if err != nil { // The resource still has the attributes that could be read.
+		log.WarnContext(ctx, "ignoring part of OTEL_RESOURCE_ATTRIBUTES", "error", err)
 	}
 
-	scraped := sdkmetric.NewManualReader()
-	e := &Exporter{Prometheus: prometheusHandler(scraped)}
-	var traces trace.TracerProvider = tracenoop.NewTracerProvider()
-	if spans != nil {
-		provider := sdktrace.NewTracerProvider(sdktrace.WithResource(service), sdktrace.WithBatcher(spans))
-		traces, e.shutdowns = provider, append(e.shutdowns, provider.Shutdown)
+	registry := prometheus.NewRegistry()
+	// The scope's labels would make every series a new one to a scraper that knows it without.
+	scraped, err := otelprometheus.New(otelprometheus.WithRegisterer(registry), otelprometheus.WithoutScopeInfo())
+	if err != nil {
+		return nil, err
 	}
 	options := []sdkmetric.Option{sdkmetric.WithResource(service), sdkmetric.WithReader(scraped)}
-	if points != nil {
+	points, ok := otlpExporter("METRICS", log,
+		func() (sdkmetric.Exporter, error) { return otlpmetricgrpc.New(ctx) },
+		func() (sdkmetric.Exporter, error) { return otlpmetrichttp.New(ctx) })
+	if ok {
 		options = append(options, sdkmetric.WithReader(sdkmetric.NewPeriodicReader(points)))
 	}
-	metrics := sdkmetric.NewMeterProvider(options...)
-	e.shutdowns = append(e.shutdowns, metrics.Shutdown)
-	if e.Recorder, err = newRecorder(traces, metrics); err != nil {
-		return nil, err
-	}
-	e.rpcs = otelgrpc.NewServerHandler(otelgrpc.WithTracerProvider(traces), otelgrpc.WithMeterProvider(metrics),
-		otelgrpc.WithPropagators(propagation.TraceContext{}), otelgrpc.WithFilter(isScoring))
-	// A series that exists from the start lets an alert see its first increase.
-	e.comparisons.Add(ctx, 0)
-	e.differences.Add(ctx, 0)
-	e.Waiting(ctx, 0)
-	e.Running(ctx, 0)
-	return e, runtime.Start(runtime.WithMeterProvider(metrics))
-}
+	e := &Exporter{Metrics: sdkmetric.NewMeterProvider(options...), Prometheus: promhttp.HandlerFor(registry, promhttp.HandlerOpts{})}
+	e.shutdowns = append(e.shutdowns, e.Metrics.Shutdown)
 
-// isScoring leaves out probes, and methods that a caller made up, each of which
-// would be a new series.
-func isScoring(call *stats.RPCTagInfo) bool {
-	service := pb.File_truthscore_v1_service_proto.Services().Get(0)
-	method, ok := strings.CutPrefix(call.FullMethodName, "/"+string(service.FullName())+"/")
-	return ok && service.Methods().ByName(protoreflect.Name(method)) != nil
+	spans, ok := otlpExporter("TRACES", log,
+		func() (sdktrace.SpanExporter, error) { return otlptracegrpc.New(ctx) },
+		func() (sdktrace.SpanExporter, error) { return otlptracehttp.New(ctx) })
+	if ok {
+		traces := sdktrace.NewTracerProvider(sdktrace.WithResource(service), sdktrace.WithBatcher(spans))
+		e.Traces, e.shutdowns = traces, append(e.shutdowns, traces.Shutdown)
+	}
+	e.Recorder, _ = NewRecorder(e.Traces, e.Metrics)
+	return e, runtime.Start(runtime.WithMeterProvider(e.Metrics))
 }
 
 // Shutdown sends what is still buffered.
@@ -102,28 +81,4 @@ func (e *Exporter) Shutdown(ctx context.Context) (err error) {
 		err = errors.Join(err, shutdown(ctx))
 	}
 	return err
-}
-
-// otlpExporter makes the exporter that the environment asks for the signal, or
-// none. The exporters read their endpoints, headers and certificates themselves.
-func otlpExporter[E any](signal string, overGRPC, overHTTP func() (E, error)) (none E, _ error) {
-	setting := func(name string) string {
-		return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_"+signal+"_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
-	}
-	variable := "OTEL_" + signal + "_EXPORTER"
-	switch exporter := strings.ToLower(os.Getenv(variable)); {
-	case strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true"), exporter == "none",
-		exporter == "" && setting("ENDPOINT") == "":
-		return none, nil
-	case exporter != "" && exporter != "otlp":
-		return none, fmt.Errorf("%s is %q, but must be otlp or none; for Prometheus, use --metrics-listen", variable, exporter)
-	}
-	switch protocol := strings.ToLower(setting("PROTOCOL")); protocol {
-	case "grpc":
-		return overGRPC()
-	case "", "http/protobuf":
-		return overHTTP()
-	default:
-		return none, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is %q, but must be grpc or http/protobuf", protocol)
-	}
 }

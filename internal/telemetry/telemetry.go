@@ -7,25 +7,30 @@ package telemetry
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
+	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
 	metricnoop "go.opentelemetry.io/otel/metric/noop"
+	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/trace"
 	tracenoop "go.opentelemetry.io/otel/trace/noop"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/stats"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 const scope = "github.com/truthscore/truthscore"
 
 // Recorder records what handlers do. It is safe for concurrent use.
 type Recorder struct {
-	rpcs        stats.Handler // nil where nothing is recorded
+	rpcs        stats.Handler // It is nil where nothing is recorded.
 	tracer      trace.Tracer
 	stages      metric.Float64Histogram
 	outcomes    metric.Int64Counter
@@ -35,13 +40,15 @@ type Recorder struct {
 	running     metric.Int64UpDownCounter
 }
 
-// Discard returns a Recorder that records nothing.
-func Discard() *Recorder {
-	recorder, _ := newRecorder(tracenoop.NewTracerProvider(), metricnoop.NewMeterProvider()) // cannot fail
-	return recorder
-}
-
-func newRecorder(traces trace.TracerProvider, metrics metric.MeterProvider) (*Recorder, error) {
+// NewRecorder returns a Recorder that records to the given providers. Either may be nil.
+func NewRecorder(traces trace.TracerProvider, metrics metric.MeterProvider) (*Recorder, error) {
+	recording := traces != nil || metrics != nil
+	if traces == nil {
+		traces = tracenoop.NewTracerProvider()
+	}
+	if metrics == nil {
+		metrics = metricnoop.NewMeterProvider()
+	}
 	meter := metrics.Meter(scope)
 	r := &Recorder{tracer: traces.Tracer(scope)}
 	var errs [6]error
@@ -58,7 +65,26 @@ func newRecorder(traces trace.TracerProvider, metrics metric.MeterProvider) (*Re
 		metric.WithDescription("Jobs waiting for their turn."))
 	r.running, errs[5] = meter.Int64UpDownCounter("truthscore.jobs.running",
 		metric.WithDescription("Jobs in progress."))
-	return r, errors.Join(errs[:]...)
+	if err := errors.Join(errs[:]...); err != nil || !recording {
+		return r, err
+	}
+	r.rpcs = otelgrpc.NewServerHandler(otelgrpc.WithTracerProvider(traces), otelgrpc.WithMeterProvider(metrics),
+		otelgrpc.WithPropagators(propagation.TraceContext{}), otelgrpc.WithFilter(isScoring))
+	// A series that exists from the start lets an alert see its first increase.
+	ctx := context.Background()
+	r.comparisons.Add(ctx, 0)
+	r.differences.Add(ctx, 0)
+	r.Waiting(ctx, 0)
+	r.Running(ctx, 0)
+	return r, nil
+}
+
+// isScoring leaves out probes, and methods that a caller made up, each of which
+// would be a new series.
+func isScoring(call *stats.RPCTagInfo) bool {
+	service := pb.File_truthscore_v1_service_proto.Services().Get(0)
+	method, ok := strings.CutPrefix(call.FullMethodName, "/"+string(service.FullName())+"/")
+	return ok && service.Methods().ByName(protoreflect.Name(method)) != nil
 }
 
 // ServerOptions make a gRPC server trace and time its calls.

@@ -20,27 +20,59 @@ import (
 	"github.com/truthscore/truthscore/internal/files/localfile"
 )
 
-// Write replaces a file once its new content is whole. An error of content's is
-// returned as it is, and leaves the old file alone.
-func Write(path string, content func(io.Writer) error) (err error) {
+// Pending is the new content of a file, which stays out of sight until it is committed.
+type Pending struct {
+	path      string
+	file      *os.File
+	buffer    *bufio.Writer
+	committed bool
+}
+
+// Create begins to replace the file at path. The caller must call Discard.
+func Create(path string) (*Pending, error) {
 	file, err := renameio.NewPendingFile(path,
 		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
 	if err != nil {
-		return cannotWrite(path, err)
+		return nil, cannotWrite(path, err)
 	}
-	buffer := bufio.NewWriterSize(file, 64<<10)
-	err = content(buffer)
-	// The buffer remembers a failed write, so this also tells whose error err is.
-	if failure := errors.Join(buffer.Flush(), file.Close()); failure != nil {
-		err = cannotWrite(path, failure)
-	}
+	return &Pending{path: path, file: file.File, buffer: bufio.NewWriterSize(file, 64<<10)}, nil
+}
+
+func (p *Pending) Write(content []byte) (int, error) {
+	n, err := p.buffer.Write(content)
+	return n, cannotWrite(p.path, err)
+}
+
+// Commit puts the new content in the file's place.
+func (p *Pending) Commit() error {
+	err := errors.Join(p.buffer.Flush(), p.file.Close())
 	if err == nil {
-		err = cannotWrite(path, os.Rename(file.Name(), path))
+		err = os.Rename(p.file.Name(), p.path)
 	}
+	p.committed = err == nil
+	return cannotWrite(p.path, err)
+}
+
+// Discard drops the new content, unless it was committed.
+func (p *Pending) Discard() {
+	if !p.committed {
+		_ = p.file.Close()
+		_ = os.Remove(p.file.Name())
+	}
+}
+
+// Write replaces a file once its new content is whole. An error of content's is
+// returned as it is, and leaves the old file alone.
+func Write(path string, content func(io.Writer) error) error {
+	pending, err := Create(path)
 	if err != nil {
-		_ = os.Remove(file.Name())
+		return err
 	}
-	return err
+	defer pending.Discard()
+	if err := content(pending); err != nil {
+		return err
+	}
+	return pending.Commit()
 }
 
 // cannotWrite names the file that the user asked for, not the temporary one.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,74 +10,33 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/digest"
 )
 
-const (
-	// maxFiles bounds the time and memory that counting the folder takes.
-	maxFiles = 100_000
-	// The folder is counted anew each time this fraction of the quota was added,
-	// which bounds how far processes that share it can overshoot together.
-	// Eviction frees as much again, so that it does not run for every upload.
-	slackDivisor = 16
-)
+// firstUse is how long after its upload a file's use is not recorded. That spares
+// the callset that is scored once a second file.
+const firstUse = 100 * time.Millisecond
 
-type usage struct {
-	bytes int64
-	files int
-}
-
-// reserve makes room for size more bytes of an upload.
-func (s *Store) reserve(size int64) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	room := s.quota - s.reserved - size
-	if s.stored.bytes > room || s.stored.files >= maxFiles || s.unseen > s.quota/slackDivisor {
-		if err := s.trim(room); err != nil {
-			return err
-		}
+// markUsed puts a stored file last in the order of eviction. A failure only makes
+// it go sooner.
+func (s *Store) markUsed(file *os.File) {
+	now := time.Now()
+	if info, err := file.Stat(); err == nil && now.Sub(info.ModTime()) < firstUse {
+		return
 	}
-	if s.stored.bytes > room {
-		return fault.New(fault.StoreFull, "the server's store is full of files that are in use")
+	use := filepath.Join(s.uses, filepath.Base(file.Name()))
+	if os.Chtimes(use, now, now) != nil {
+		_ = os.WriteFile(use, nil, 0o600)
 	}
-	s.reserved += size
-	return nil
 }
 
-func (s *Store) unreserve(size int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.reserved -= size
-}
-
-func (s *Store) add(size int64) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.stored.bytes += size
-	s.stored.files++
-	s.unseen += size
-}
-
-// writeError is storeError for a failed write. If the disk filled up before the
-// quota did, it evicts half of the store so that a retry can succeed.
-func (s *Store) writeError(err error) error {
-	err = storeError(err)
-	if fault.ReasonOf(err) == fault.StoreFull {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		_ = s.trim(s.stored.bytes / 2)
-	}
-	return err
-}
-
-// trim counts the folder and, if it holds more than room bytes or too many
-// files, evicts the least recently used ones. The caller holds s.mu.
-func (s *Store) trim(room int64) error {
+// count learns what the folder holds, which other processes may have changed, and
+// clears what has lost its owner. The caller holds s.mu.
+func (s *Store) count() ([]fs.FileInfo, error) {
 	s.clearAbandoned()
 	files, err := list(s.files)
 	if err != nil {
-		return storeError(err)
+		return nil, storeError(err)
 	}
 	s.stored, s.unseen = usage{files: len(files)}, 0
 	present := make(map[any]bool, len(files))
@@ -89,11 +49,23 @@ func (s *Store) trim(room int64) error {
 			s.sound.Delete(sum)
 		}
 	}
-	if s.stored.bytes <= room && s.stored.files < maxFiles {
-		return nil
+	uses, _ := os.ReadDir(s.uses)
+	for _, use := range uses {
+		if !present[use.Name()] {
+			_ = os.Remove(filepath.Join(s.uses, use.Name()))
+		}
 	}
+	return files, nil
+}
 
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+// trim evicts the least recently used of the files that were just counted, if they
+// are more than room bytes or too many. The caller holds s.mu.
+func (s *Store) trim(files []fs.FileInfo, room int64) {
+	if s.stored.bytes <= room && s.stored.files < maxFiles {
+		return
+	}
+	s.sortByLastUse(files)
+	before := s.stored
 	for _, file := range files {
 		if s.stored.bytes <= room-room/slackDivisor && s.stored.files <= maxFiles-maxFiles/slackDivisor {
 			break
@@ -103,7 +75,22 @@ func (s *Store) trim(room int64) error {
 			s.stored.files--
 		}
 	}
-	return nil
+	if s.stored != before {
+		s.config.Log.Info("evicted uploads to make room", "files", before.files-s.stored.files,
+			"freed", bytesText(before.bytes-s.stored.bytes), "kept", bytesText(s.stored.bytes))
+	}
+}
+
+// sortByLastUse puts the least recently used file first.
+func (s *Store) sortByLastUse(files []fs.FileInfo) {
+	uses, _ := list(s.uses)
+	lastUse := make(map[string]time.Time, len(files))
+	for _, file := range slices.Concat(files, uses) {
+		if file.ModTime().After(lastUse[file.Name()]) {
+			lastUse[file.Name()] = file.ModTime()
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return lastUse[a.Name()].Compare(lastUse[b.Name()]) })
 }
 
 // clearAbandoned removes the uploads of processes that died.
@@ -117,21 +104,29 @@ func (s *Store) clearAbandoned() {
 	}
 }
 
-// remove deletes a stored file and its sketch.
+// remove deletes a stored file, with its sketch and its last use.
 func (s *Store) remove(file *os.File) {
+	// Another call may have removed it already, and an upload put a sound copy there.
+	opened, _ := file.Stat()
+	if named, err := os.Stat(file.Name()); err != nil || !os.SameFile(opened, named) {
+		return
+	}
 	if sketch, err := digest.Sketch(file); err == nil {
 		_ = os.Remove(filepath.Join(s.sketches, sketch))
 	}
-	s.sound.Delete(filepath.Base(file.Name()))
+	sum := filepath.Base(file.Name())
+	s.sound.Delete(sum)
+	_ = os.Remove(filepath.Join(s.uses, sum))
 	_ = os.Remove(file.Name())
 }
 
-// ifIdle calls do with the file at path locked, unless it is in use.
+// ifIdle calls do with the file at path locked. It returns false if the file is in
+// use, and true also if another process has removed it.
 func ifIdle(path string, do func(*os.File)) bool {
 	// NFS grants an exclusive lock only on a file that is open for writing.
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
-		return false
+		return errors.Is(err, fs.ErrNotExist)
 	}
 	defer Lease{File: file}.Release()
 	if flock(file, unix.LOCK_EX|unix.LOCK_NB) != nil {
@@ -152,5 +147,3 @@ func list(dir string) ([]fs.FileInfo, error) {
 	}
 	return files, err
 }
-
-func touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }

@@ -1,79 +1,133 @@
-// Package store keeps uploaded files under their SHA-256, within a quota.
+// Package store keeps uploaded files under their SHA-256, within a quota and
+// without filling the disk.
 //
 // Several processes may share a folder. They coordinate through flock alone: a
 // file that is being read or written holds a lock, which the kernel drops if its
-// process dies. A file's modification time is the time of its last use.
+// process dies.
 //
-// Nothing is synced to disk, which would cost more than the upload. Instead, a
-// process hashes any file that it did not write itself before first using it,
-// so one that a power cut left incomplete is never read.
+// A stored file is never touched again, so any change to its metadata is a sign of
+// damage. A process hashes a file before using it unless it wrote or hashed that
+// file itself and the metadata is still the same. This also covers a power cut, so
+// nothing is synced to disk, which would cost more than the upload.
 //
 // Errors hold no path, since a path holds a digest and errors are logged.
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/digest"
 	"github.com/truthscore/truthscore/internal/files/localfile"
+	"github.com/truthscore/truthscore/internal/files/stamp"
 )
 
 // layoutVersion names the subfolder that this layout lives in.
 const layoutVersion = "v1"
 
+// Config sets a store's limits.
+type Config struct {
+	// Quota is the most that the store holds, in bytes.
+	Quota int64
+	// KeepFree is how many bytes of the disk the store leaves free. By default that
+	// is a quarter of what it could take, up to [MaxDefaultKeepFree].
+	KeepFree int64
+	// Log gets evictions, refusals and damage. It defaults to none.
+	Log *slog.Logger
+}
+
 // Store is a folder of uploads. It is safe for concurrent use.
 type Store struct {
-	files    string // whole files, named by digest
-	sketches string // an empty file for each of those, named by sketch
-	partial  string // uploads in progress
-	quota    int64
+	files    string // Whole files, named by digest.
+	sketches string // An empty file for each of those, named by sketch.
+	uses     string // An empty file for each that was used again, dated at its last use.
+	partial  string // Uploads in progress.
+	config   Config
+	// measure tells the space of the disk that a folder is on.
+	measure func(dir string) (disk, error)
 
-	// sound maps the digests of files that were written or checked here to their
-	// inodes.
+	// sound maps the digests of files that were written or hashed here to their stamps.
 	sound sync.Map
 
 	mu       sync.Mutex
-	stored   usage // whole files, as last counted and added to since
-	reserved int64 // bytes of this process's uploads in progress
-	unseen   int64 // bytes added since the folder was last counted
+	stored   usage // Whole files, as last counted and added to since.
+	reserved int64 // Bytes of this process's uploads in progress.
+	unseen   int64 // Bytes added since the folder was last counted.
 }
 
-// Open opens or creates the store in dir, and clears what a crash left there.
-// The store will hold at most quota bytes.
-func Open(dir string, quota int64) (*Store, error) {
+// newStore returns the store in dir, which it does not yet touch.
+func newStore(dir string, config Config) *Store {
 	dir = filepath.Join(dir, layoutVersion)
-	s := &Store{
+	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	return &Store{
 		files:    filepath.Join(dir, "sha256"),
 		sketches: filepath.Join(dir, "sketches"),
+		uses:     filepath.Join(dir, "uses"),
 		partial:  filepath.Join(dir, "partial"),
-		quota:    quota,
+		config:   config,
+		measure:  measureDisk,
 	}
-	for _, folder := range []string{s.files, s.sketches, s.partial} {
-		if err := os.MkdirAll(folder, 0o700); err != nil {
-			return nil, err
-		}
-		if err := unix.Access(folder, unix.W_OK); err != nil {
-			return nil, fmt.Errorf("%s: %w", folder, err)
-		}
+}
+
+// Open opens or creates the store in dir, with a quota of so many bytes.
+//
+// Deprecated: use [NewUploads].
+func Open(dir string, quota int64) (*Uploads, error) {
+	u := NewUploads(dir, Config{Quota: quota}, false)
+	return u, u.Open()
+}
+
+// open creates the store's folders, and clears what a crash left there.
+func (s *Store) open() error {
+	if err := s.writable(); err != nil {
+		return err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s, s.trim(quota)
+	files, err := s.count()
+	s.trim(files, s.config.Quota)
+	return err
+}
+
+// writable creates the store's folders where they are missing, and fails unless
+// files can be added to them.
+func (s *Store) writable() error {
+	for _, folder := range []string{s.files, s.sketches, s.uses, s.partial} {
+		if err := WritableFolder(folder); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WritableFolder creates a private folder if it is missing, and fails unless files
+// can be added to it.
+func WritableFolder(dir string) error {
+	err := unix.Access(dir, unix.W_OK|unix.X_OK)
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	return nil
 }
 
 // Lease is an open stored file, which is not evicted until it is released.
 type Lease struct {
 	File *os.File
+	// Stamp is the state in which the file had its digest.
+	Stamp stamp.Stamp
 }
 
 // Release closes the file and lets it be evicted.
@@ -84,62 +138,46 @@ func (l Lease) Release() {
 }
 
 // Lease opens the file with the given digest, which must be valid, and marks it
-// as used. If there is none, the error is fs.ErrNotExist.
+// as used. If there is none, or it was damaged, the error is fs.ErrNotExist.
 func (s *Store) Lease(ctx context.Context, sum string) (Lease, error) {
-	path := filepath.Join(s.files, sum)
-	file, err := os.Open(path)
+	file, err := os.Open(filepath.Join(s.files, sum))
 	if err != nil {
 		return Lease{}, storeError(err)
 	}
+	// A file that is evicted before it is locked can still be read, since it is open.
 	lease := Lease{File: file}
 	err = flock(file, unix.LOCK_SH)
 	if err == nil {
-		// This also finds out whether the file was evicted before it was locked.
-		err = os.Chtimes(path, time.Time{}, time.Now())
-	}
-	if err == nil {
-		err = s.check(ctx, sum, file)
+		lease.Stamp, err = s.check(ctx, sum, file)
 	}
 	if err != nil {
 		lease.Release()
 		return Lease{}, storeError(err)
 	}
+	s.markUsed(file)
 	return lease, nil
 }
 
 // check removes file unless it has the digest that it is named for.
-func (s *Store) check(ctx context.Context, sum string, file *os.File) error {
-	inode, err := inodeOf(file)
+func (s *Store) check(ctx context.Context, sum string, file *os.File) (stamp.Stamp, error) {
+	state, err := stamp.Of(file)
 	if err != nil {
-		return err
+		return state, err
 	}
-	if known, _ := s.sound.Load(sum); known == inode {
-		return nil
+	if known, _ := s.sound.Load(sum); known == state {
+		return state, nil
 	}
 	actual, err := digest.Of(ctx, file)
-	if err != nil {
-		return err
+	if ctx.Err() != nil {
+		return state, ctx.Err()
 	}
 	if actual != sum {
+		s.config.Log.WarnContext(ctx, "a stored file is damaged and must be uploaded again", "error", localfile.Cause(err))
 		s.remove(file)
-		return fs.ErrNotExist
+		return state, fs.ErrNotExist
 	}
-	s.sound.Store(sum, inode)
-	return nil
-}
-
-// Has reports whether the file with the given valid digest is stored, and marks
-// it as used.
-func (s *Store) Has(ctx context.Context, sum string) (bool, error) {
-	lease, err := s.Lease(ctx, sum)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	if err != nil {
-		return false, err
-	}
-	lease.Release()
-	return true, nil
+	s.sound.Store(sum, state)
+	return state, nil
 }
 
 // HasSketch reports whether a stored file has the given valid sketch.
@@ -156,16 +194,10 @@ func flock(file *os.File, how int) error {
 	}
 }
 
-func inodeOf(file *os.File) (uint64, error) {
-	var stat unix.Stat_t
-	err := unix.Fstat(int(file.Fd()), &stat)
-	return stat.Ino, err
-}
-
 // storeError turns a failure of the file system into what may be shown or logged.
 func storeError(err error) error {
 	err = localfile.Cause(err)
-	if errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) {
+	if diskFull(err) {
 		return fault.New(fault.StoreFull, "the server's disk is full").Because(err)
 	}
 	return fmt.Errorf("file store: %w", err)

@@ -20,8 +20,8 @@ const noLimit = 1 << 40
 
 func open(t *testing.T, dir string, quota int64) *Store {
 	t.Helper()
-	s, err := Open(dir, quota)
-	if err != nil {
+	s := newStore(dir, Config{Quota: quota})
+	if err := s.open(); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -29,7 +29,7 @@ func open(t *testing.T, dir string, quota int64) *Store {
 
 func put(t *testing.T, s *Store, content string) string {
 	t.Helper()
-	sum, size, err := s.Put(strings.NewReader(content), noLimit)
+	sum, size, err := s.Put(t.Context(), strings.NewReader(content), noLimit)
 	if err != nil || sum != digest.OfBytes([]byte(content)) || size != int64(len(content)) {
 		t.Fatalf("Put of %d bytes = %s, %d, %v", len(content), sum, size, err)
 	}
@@ -134,7 +134,7 @@ func TestNeverEvictsAFileInUse(t *testing.T) {
 	s, other := open(t, dir, 150), open(t, dir, 150)
 	sum := put(t, s, strings.Repeat("a", 100))
 	held := lease(t, other, sum)
-	if _, _, err := s.Put(strings.NewReader(strings.Repeat("b", 100)), noLimit); fault.ReasonOf(err) != fault.StoreFull {
+	if _, _, err := s.Put(t.Context(), strings.NewReader(strings.Repeat("b", 100)), noLimit); fault.ReasonOf(err) != fault.StoreFull {
 		t.Errorf("got %v, want STORE_FULL", err)
 	}
 	if !exists(s, sum) {
@@ -155,7 +155,7 @@ func TestRefusesAnEndlessUpload(t *testing.T) {
 	defer endless.Close()
 	for _, limits := range [][2]int64{{1 << 20, noLimit}, {noLimit, 1 << 20}} {
 		s := open(t, t.TempDir(), limits[0])
-		if _, _, err := s.Put(endless, limits[1]); fault.ReasonOf(err) != fault.LimitExceeded {
+		if _, _, err := s.Put(t.Context(), endless, limits[1]); fault.ReasonOf(err) != fault.LimitExceeded {
 			t.Errorf("got %v, want LIMIT_EXCEEDED", err)
 		}
 		wantFiles(t, s.partial, 0)
@@ -165,7 +165,7 @@ func TestRefusesAnEndlessUpload(t *testing.T) {
 func TestABrokenUploadLeavesNothing(t *testing.T) {
 	s := open(t, t.TempDir(), noLimit)
 	broken := io.MultiReader(strings.NewReader(strings.Repeat("a", 2*blockBytes)), iotest.ErrReader(io.ErrUnexpectedEOF))
-	if _, _, err := s.Put(broken, noLimit); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if _, _, err := s.Put(t.Context(), broken, noLimit); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v", err)
 	}
 	wantFiles(t, s.files, 0)
@@ -175,35 +175,55 @@ func TestABrokenUploadLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestAFullDiskMakesRoomForTheRetry(t *testing.T) {
-	s := open(t, t.TempDir(), noLimit)
-	sum := put(t, s, "old")
-	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
-	if err != nil {
-		t.Skip("no /dev/full on this system")
+func TestADamagedFileIsNeverReadAndANewUploadMendsIt(t *testing.T) {
+	damages := map[string]func(path string) error{
+		"cut short":   func(path string) error { return os.Truncate(path, 2) },
+		"overwritten": func(path string) error { return os.WriteFile(path, []byte("WHOLE"), 0o600) },
+		"overwritten under its old date": func(path string) error {
+			time.Sleep(20 * time.Millisecond) // The change time must tick.
+			info, _ := os.Stat(path)
+			return errors.Join(os.WriteFile(path, []byte("WHOLE"), 0o600), os.Chtimes(path, time.Time{}, info.ModTime()))
+		},
 	}
-	defer full.Close()
-	u := &upload{store: s, file: full, limit: noLimit}
-	if _, err := u.receive(strings.NewReader("new")); fault.ReasonOf(err) != fault.StoreFull {
-		t.Errorf("got %v, want STORE_FULL", err)
-	}
-	if exists(s, sum) {
-		t.Error("nothing was evicted")
+	for name, damage := range damages {
+		for _, next := range []string{"lease", "upload", "restart"} {
+			dir := t.TempDir()
+			s := open(t, dir, noLimit)
+			sum := put(t, s, "whole")
+			held := lease(t, s, sum)
+			if err := damage(filepath.Join(s.files, sum)); err != nil {
+				t.Fatal(err)
+			}
+			if held.Stamp.Holds(held.File) {
+				t.Errorf("%s: a lease from before shows no change", name)
+			}
+			if next == "restart" {
+				s = open(t, dir, noLimit)
+			}
+			if next != "upload" {
+				if _, err := s.Lease(t.Context(), sum); !errors.Is(err, fs.ErrNotExist) {
+					t.Errorf("%s, then a %s: got %v", name, next, err)
+				}
+			}
+			if got := read(t, s, put(t, s, "whole")); got != "whole" {
+				t.Errorf("%s, then a %s: got %q", name, next, got)
+			}
+			held.Release()
+		}
 	}
 }
 
-func TestAFileCutShortIsNeverRead(t *testing.T) {
+func TestUseLeavesAFileAsItIs(t *testing.T) {
 	dir := t.TempDir()
-	sum := put(t, open(t, dir, noLimit), "whole")
-	restarted := open(t, dir, noLimit)
-	if err := os.Truncate(filepath.Join(restarted.files, sum), 2); err != nil {
-		t.Fatal(err)
-	}
-	if has, err := restarted.Has(t.Context(), sum); has || err != nil {
-		t.Errorf("Has = %v, %v", has, err)
-	}
-	if got := read(t, restarted, put(t, restarted, "whole")); got != "whole" {
-		t.Errorf("after a new upload, got %q", got)
+	s := open(t, dir, noLimit)
+	sum := put(t, s, "whole")
+	backdate(t, s, sum, time.Hour)
+	held := lease(t, s, sum)
+	defer held.Release()
+	other := open(t, dir, noLimit)
+	read(t, other, put(t, other, "whole"))
+	if !held.Stamp.Holds(held.File) {
+		t.Error("another server's use looks like damage")
 	}
 }
 
@@ -216,10 +236,9 @@ func TestOpenClearsAbandonedUploadsAlone(t *testing.T) {
 	r, w := io.Pipe()
 	go func() {
 		_, _ = w.Write(make([]byte, blockBytes+1))
-		_, err := Open(dir, noLimit)
-		w.CloseWithError(err)
+		w.CloseWithError(newStore(dir, Config{Quota: noLimit}).open())
 	}()
-	if _, _, err := s.Put(r, noLimit); err != nil {
+	if _, _, err := s.Put(t.Context(), r, noLimit); err != nil {
 		t.Errorf("the upload in progress failed: %v", err)
 	}
 	wantFiles(t, s.partial, 0)
@@ -234,7 +253,7 @@ func TestStoresShareAFolder(t *testing.T) {
 		users.Go(func() {
 			for i := range 200 {
 				content := strings.Repeat("x", 300+(i*7+user)%150)
-				sum, _, err := stores[user%2].Put(strings.NewReader(content), noLimit)
+				sum, _, err := stores[user%2].Put(t.Context(), strings.NewReader(content), noLimit)
 				if err != nil {
 					t.Error(err)
 					return

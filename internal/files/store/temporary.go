@@ -9,9 +9,9 @@ import (
 
 const temporaryPattern = "truthscore-files-*"
 
-// OpenTemporary returns a store in the temporary folder, and a function that
+// openTemporary returns a store in the temporary folder, and a function that
 // removes it. It also removes those of processes that died before they could.
-func OpenTemporary(quota int64) (s *Store, remove func(), err error) {
+func openTemporary(config Config) (s *Store, remove func(), err error) {
 	// A store has its subfolder only once its owner holds the lock.
 	others, _ := filepath.Glob(filepath.Join(os.TempDir(), temporaryPattern, layoutVersion))
 	for _, other := range others {
@@ -26,7 +26,8 @@ func OpenTemporary(quota int64) (s *Store, remove func(), err error) {
 	if remove, err = lockFolder(dir); err != nil {
 		return nil, nil, err
 	}
-	if s, err = Open(dir, quota); err != nil {
+	s = newStore(dir, config)
+	if err := s.open(); err != nil {
 		remove()
 		return nil, nil, err
 	}

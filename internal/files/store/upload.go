@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,31 +10,35 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/sys/unix"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/digest"
+	"github.com/truthscore/truthscore/internal/files/stamp"
 )
 
 // Put stores what r holds, evicting other files to make room, and returns its
 // digest and size. Nobody can read the file before it is whole. One of more than
 // limit bytes is refused as soon as that shows.
-func (s *Store) Put(r io.Reader, limit int64) (sum string, size int64, err error) {
-	file, err := os.CreateTemp(s.partial, "")
+func (s *Store) Put(ctx context.Context, r io.Reader, limit int64) (sum string, size int64, err error) {
+	u := &upload{store: s, limit: min(limit, s.largestFile())}
+	err = s.withRoom(func() (err error) {
+		u.file, err = os.CreateTemp(s.partial, "")
+		return err
+	})
 	if err != nil {
-		return "", 0, s.writeError(err)
+		return "", 0, storeError(err)
 	}
-	u := &upload{store: s, file: file, limit: min(limit, s.quota)}
 	defer u.close()
-	if err := flock(file, unix.LOCK_EX); err != nil {
+	if err := flock(u.file, unix.LOCK_EX); err != nil {
 		return "", 0, storeError(err)
 	}
 	if sum, err = u.receive(r); err != nil {
 		return "", 0, err
 	}
-	return sum, u.size, u.commit(sum)
+	return sum, u.size, u.commit(ctx, sum)
 }
 
 // upload is a file on its way into the store.
@@ -41,7 +46,7 @@ type upload struct {
 	store *Store
 	file  *os.File
 	limit int64
-	size  int64 // reserved, and written unless that failed
+	size  int64 // Reserved, and written unless that failed.
 }
 
 const (
@@ -84,8 +89,12 @@ func (u *upload) write(r io.Reader, written chan<- []byte) error {
 		if err := u.grow(int64(len(block))); err != nil {
 			return err
 		}
-		if _, err := u.file.Write(block); err != nil {
-			return u.store.writeError(err)
+		err := u.store.withRoom(func() error {
+			_, err := u.file.WriteAt(block, u.size-int64(len(block)))
+			return err
+		})
+		if err != nil {
+			return storeError(err)
 		}
 		written <- block
 	}
@@ -94,8 +103,7 @@ func (u *upload) write(r io.Reader, written chan<- []byte) error {
 
 func (u *upload) grow(size int64) error {
 	if u.size+size > u.limit {
-		return fault.New(fault.LimitExceeded, "the file is larger than the server's limit of %s for an upload",
-			humanize.IBytes(uint64(u.limit)))
+		return fault.New(fault.LimitExceeded, "the file is larger than the server's limit of %s for an upload", bytesText(u.limit))
 	}
 	if err := u.store.reserve(size); err != nil {
 		return err
@@ -105,13 +113,9 @@ func (u *upload) grow(size int64) error {
 }
 
 // commit makes the file available under its digest.
-func (u *upload) commit(sum string) error {
+func (u *upload) commit(ctx context.Context, sum string) error {
 	s := u.store
 	sketch, err := digest.Sketch(u.file)
-	if err != nil {
-		return storeError(err)
-	}
-	inode, err := inodeOf(u.file)
 	if err != nil {
 		return storeError(err)
 	}
@@ -120,24 +124,51 @@ func (u *upload) commit(sum string) error {
 	if err == nil {
 		err = unix.Close(spare)
 	}
-	if err != nil {
-		return s.writeError(err)
+	if diskFull(err) {
+		s.evictHalf() // The client's next try then finds room.
 	}
+	if err != nil {
+		return storeError(err)
+	}
+	// The kernel dates writes by a coarse clock. With an exact time here, even a
+	// write within the same tick changes the stamp.
+	_ = os.Chtimes(u.file.Name(), time.Time{}, time.Now())
 
-	// Unlike a rename, a link never replaces a copy that someone has leased.
-	path := filepath.Join(s.files, sum)
-	switch err := os.Link(u.file.Name(), path); {
-	case errors.Is(err, fs.ErrExist):
-		// That copy is checked like any other when it is first leased.
-		touch(path)
-	case err != nil:
-		return s.writeError(err)
-	default:
-		s.sound.Store(sum, inode)
-		s.add(u.size)
+	err = u.link(sum)
+	if errors.Is(err, fs.ErrExist) {
+		// Leasing the copy that is there removes it if it is damaged.
+		var lease Lease
+		if lease, err = s.Lease(ctx, sum); err == nil {
+			lease.Release()
+		} else {
+			err = u.link(sum)
+		}
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return storeError(err)
 	}
 	// Without its sketch, a file is at worst uploaded again.
 	_ = os.WriteFile(filepath.Join(s.sketches, sketch), nil, 0o600)
+	return nil
+}
+
+// link moves the file to its place, unless that is taken. A rename would replace a
+// copy that someone has leased.
+func (u *upload) link(sum string) error {
+	s := u.store
+	written, err := stamp.Of(u.file)
+	if err != nil {
+		return err
+	}
+	if err := s.withRoom(func() error { return os.Link(u.file.Name(), filepath.Join(s.files, sum)) }); err != nil {
+		return err
+	}
+	s.add(u.size)
+	_ = os.Remove(u.file.Name())
+	// The move changed the stamp. Damage in that instant must not pass for part of it.
+	if moved, err := stamp.Of(u.file); err == nil && moved.SameSizeAndDate(written) {
+		s.sound.Store(sum, moved)
+	}
 	return nil
 }
 
