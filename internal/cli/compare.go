@@ -13,7 +13,6 @@ import (
 
 	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/internal/report/callsets"
-	"github.com/truthscore/truthscore/internal/variant/engine"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )
@@ -56,7 +55,7 @@ func (c *compareCommand) Validate(parsed *kong.Context) error {
 
 func (c *compareCommand) Run(ctx context.Context, a *app) error {
 	service, err := new(serviceFlags).inProcess(ctx, a, c.startWorkers, func(_ context.Context, _ *app, cfg *server.Config) error {
-		cfg.Engine = engine.Native{Pool: cfg.Pool, Threads: c.Threads}
+		cfg.Threads = c.Threads
 		return nil
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
@@ -38,7 +39,16 @@ func (m *vcfevalMatcher) load(records []vcf.Record, asWritten bool) (*match.Call
 			return nil, err
 		}
 	}
+	if m.options.PassOnly {
+		return match.LoadExcept(records, length, isFiltered)
+	}
 	return match.Load(records, length)
+}
+
+// isFiltered is vcfeval's test, which any name but PASS fails, in FILTER or in FT.
+func isFiltered(r *vcf.Record) bool {
+	return r.Filter != "" && r.Filter != "PASS" &&
+		slices.ContainsFunc(vcf.FilterNames(r.Filter), func(name string) bool { return name != "PASS" && name != "." })
 }
 
 func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryContig, detail classify.Detail, notes Notes) ([]ga4gh.Line, error) {
