@@ -35,8 +35,13 @@ type Line struct {
 	// Superlocus is INFO/BS, which lines decided together share; 0 if absent.
 	Superlocus int32
 	// Span is INFO/END on a line with no ALT, and otherwise 0.
-	Span   int32
-	Region Region
+	Span int32
+	// QueryLines is the line numbers of the query records that the query side was made
+	// from. The second is 0 unless two were merged.
+	QueryLines [2]int32
+	Region     Region
+	// ActualRef tells that Ref is known to be the reference's own bases.
+	ActualRef bool
 }
 
 // End returns where REF ends.

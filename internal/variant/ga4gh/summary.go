@@ -4,9 +4,10 @@ import "math"
 
 // Counts is what the summary is computed from. Those of contigs add up.
 type Counts struct {
-	// all and passing are by type.
-	all, passing [Indel + 1]Totals
+	indel, snp typeCounts
 }
+
+type typeCounts struct{ all, passing Totals }
 
 // Count adds lines.
 func (c *Counts) Count(lines []Line) {
@@ -18,11 +19,26 @@ func (c *Counts) Count(lines []Line) {
 }
 
 func (c *Counts) add(e Entry, filtered bool) {
-	c.all[e.Type].Add(e, 1)
+	own := &c.snp
+	switch e.Type {
+	case NoType:
+		return
+	case Indel:
+		own = &c.indel
+	}
+	own.all.Add(e, 1)
 	if filtered {
 		e = e.Filtered()
 	}
-	c.passing[e.Type].Add(e, 1)
+	own.passing.Add(e, 1)
+}
+
+// Add adds other's counts weight times. A weight of -1 takes them out again.
+func (c *Counts) Add(other *Counts, weight int) {
+	c.indel.all.addTotals(&other.indel.all, int32(weight))
+	c.indel.passing.addTotals(&other.indel.passing, int32(weight))
+	c.snp.all.addTotals(&other.snp.all, int32(weight))
+	c.snp.passing.addTotals(&other.snp.passing, int32(weight))
 }
 
 // Row is a row of the summary. NaN stands for an empty cell.
@@ -40,13 +56,15 @@ type Row struct {
 type Summary []Row
 
 // Summary returns the rows of each type that has anything to count.
-func (c *Counts) Summary() (summary Summary) {
-	for _, t := range []Type{Indel, SNP} {
-		if c.all[t] != (Totals{}) {
-			summary = append(summary, c.all[t].Row(t, false), c.passing[t].Row(t, true))
-		}
+func (c *Counts) Summary() Summary {
+	return append(c.indel.rows(Indel), c.snp.rows(SNP)...)
+}
+
+func (c *typeCounts) rows(t Type) Summary {
+	if c.all == (Totals{}) {
+		return nil
 	}
-	return summary
+	return Summary{c.all.Row(t, false), c.passing.Row(t, true)}
 }
 
 // Row returns the totals as a row of the summary.

@@ -11,13 +11,31 @@ import (
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
-// The numeric columns follow Type and Filter; the first countColumns are counts.
-const (
-	countColumns   = 8
-	numericColumns = "TRUTH.TOTAL,TRUTH.TP,TRUTH.FN,QUERY.TOTAL,QUERY.FP,QUERY.UNK,FP.gt,FP.al," +
-		"METRIC.Recall,METRIC.Precision,METRIC.Frac_NA,METRIC.F1_Score," +
-		"TRUTH.TOTAL.TiTv_ratio,QUERY.TOTAL.TiTv_ratio,TRUTH.TOTAL.het_hom_ratio,QUERY.TOTAL.het_hom_ratio"
-)
+// CountColumns is how many of a row's numbers are counts. They come first.
+const CountColumns = 8
+
+const numericColumns = "TRUTH.TOTAL,TRUTH.TP,TRUTH.FN,QUERY.TOTAL,QUERY.FP,QUERY.UNK,FP.gt,FP.al," +
+	"METRIC.Recall,METRIC.Precision,METRIC.Frac_NA,METRIC.F1_Score," +
+	"TRUTH.TOTAL.TiTv_ratio,QUERY.TOTAL.TiTv_ratio,TRUTH.TOTAL.het_hom_ratio,QUERY.TOTAL.het_hom_ratio"
+
+// SummaryColumns returns the titles of summary.csv.
+func SummaryColumns() []string { return strings.Split("Type,Filter,"+numericColumns, ",") }
+
+// Filter returns ALL or PASS.
+func (r *Row) Filter() string {
+	if r.Pass {
+		return "PASS"
+	}
+	return "ALL"
+}
+
+// Numbers returns the cells after Type and Filter.
+func (r *Row) Numbers() (numbers []float64) {
+	for _, cell := range r.cells() {
+		numbers = append(numbers, *cell)
+	}
+	return numbers
+}
 
 func (r *Row) cells() []*float64 {
 	return []*float64{
@@ -30,16 +48,12 @@ func (r *Row) cells() []*float64 {
 func (s Summary) CSV() []byte {
 	out := []byte("Type,Filter," + numericColumns + "\n")
 	for _, row := range s {
-		filter := ",ALL"
-		if row.Pass {
-			filter = ",PASS"
-		}
-		out = append(out, row.Type.String()+filter...)
+		out = append(out, row.Type.String()+","+row.Filter()...)
 		for i, cell := range row.cells() {
 			out = append(out, ',')
 			switch {
 			case math.IsNaN(*cell):
-			case i >= countColumns:
+			case i >= CountColumns:
 				out = AppendFloat(out, *cell)
 			default:
 				out = strconv.AppendFloat(out, *cell, 'f', -1, 64)

@@ -144,6 +144,17 @@ func (t *Totals) Add(e Entry, n int32) {
 	t.HetAlt[e.Outcome] += n * one(e.Zygosity == HetAlt)
 }
 
+func (t *Totals) addTotals(other *Totals, weight int32) {
+	for o := range outcomes {
+		t.All[o] += weight * other.All[o]
+		t.Ti[o] += weight * other.Ti[o]
+		t.Tv[o] += weight * other.Tv[o]
+		t.Het[o] += weight * other.Het[o]
+		t.HomAlt[o] += weight * other.HomAlt[o]
+		t.HetAlt[o] += weight * other.HetAlt[o]
+	}
+}
+
 func one(condition bool) int32 {
 	if condition {
 		return 1

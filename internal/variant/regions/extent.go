@@ -59,10 +59,8 @@ type extentReader struct {
 }
 
 func (r *extentReader) next(l *ga4gh.Line) lineExtent {
-	// Normalising rewrites the query's REF from the reference, which saves a look-up.
-	// The truth's may be in lower case, or wrong.
 	actual := l.Ref
-	if l.Query.GT.Ploidy() != 2 || !isUpper(actual) {
+	if !l.ActualRef {
 		actual = r.ref.Like(l.Ref, l.Pos, l.End())
 	}
 	end := l.End()
@@ -73,15 +71,6 @@ func (r *extentReader) next(l *ga4gh.Line) lineExtent {
 	e := lineExtent{extentOf(l.Pos, l.Ref, actual, r.alts, end), r.forgotten}
 	r.forgotten = max(r.forgotten, e.Start-1)
 	return e
-}
-
-func isUpper(bases string) bool {
-	for i := range len(bases) {
-		if bases[i] >= 'a' {
-			return false
-		}
-	}
-	return true
 }
 
 // test reports whether the line is in the regions, and whether one interval holds all
