@@ -8,25 +8,25 @@ package match
 // which of two survives depends on the order of the search. So this acts only if that makes
 // no difference: all that get through have the same sync points, and none cancels out.
 func (s *search) settleAgreed(p *path) bool {
-	if s.goal != GenotypeMatch || !p.inSync() {
+	if !s.uses(agreedClusters) || s.goal != GenotypeMatch || !p.inSync() {
 		return false
 	}
 	k, ok := s.nextCluster(p)
 	lastTruth := k.past[truthSide].next - 1
 	if !ok || lastTruth < p.sides[truthSide].next || k.past[querySide].next == p.sides[querySide].next ||
-		len(s.ahead) > 0 && lastTruth >= s.ahead[0].sides[truthSide].next { // which would waste that leg
+		len(s.ahead) > 0 && lastTruth >= s.ahead[0].sides[truthSide].next { // Passing a segment's start would waste its work.
 		return false
 	}
 	t, furthestStart := trial{search: s, past: k.past}, s.furthestStart
 	t.includeAll(*p, true)
-	s.queues.reset()
+	s.lists = s.lists[:0]
 	if !t.through || t.ambiguous {
 		s.furthestStart = furthestStart
 		return false
 	}
 	// Its mirror image gets through too, and of the two the search keeps this allele.
 	*p = t.winner
-	p.truthAllele = s.lanes[truthSide].variants[lastTruth].winningAllele(s.goal)
+	p.truthAllele = s.sides[truthSide].variants[lastTruth].winningAllele(s.goal)
 	s.commit(p)
 	return true
 }
@@ -44,13 +44,9 @@ type trial struct {
 // its haplotypes are alike, so two orientations would only mirror each other.
 func (t *trial) includeAll(p path, symmetric bool) {
 	for !t.ambiguous {
-		side := querySide
-		if !t.isDue(&p, side) {
-			side = truthSide
-		}
-		if side == querySide || t.isDue(&p, side) {
+		if side, due := t.dueSide(&p); due {
 			index := t.takeUp(&p, side)
-			v := &t.lanes[side].variants[index]
+			v := &t.sides[side].variants[index]
 			ways, count := v.orientations(t.goal)
 			if count == 2 && !symmetric && t.fits(&p, side, v, ways[1]) {
 				other := p
@@ -72,7 +68,8 @@ func (t *trial) includeAll(p path, symmetric bool) {
 		if !p.inSync() {
 			continue
 		}
-		if symmetric = true; p.sides[querySide].next == t.past[querySide].next && p.sides[truthSide].next == t.past[truthSide].next {
+		symmetric = true
+		if p.sides[querySide].next == t.past[querySide].next && p.sides[truthSide].next == t.past[truthSide].next {
 			t.ambiguous = t.through && !t.sameSyncPoints(p.history, t.winner.history)
 			t.winner, t.through = p, true
 			return

@@ -1,22 +1,31 @@
 package match
 
+// dueSide returns the side whose next variant must be decided before the next step, if
+// there is one. The query goes first.
+func (s *search) dueSide(p *path) (side int, due bool) {
+	if s.isDue(p, querySide) {
+		return querySide, true
+	}
+	return truthSide, s.isDue(p, truthSide)
+}
+
 // isDue reports whether a side's next variant must be decided before the next
 // step: it starts there, or within a variant that a haplotype may leap over.
 func (s *search) isDue(p *path, side int) bool {
-	variants, at := s.lanes[side].variants, &p.sides[side]
+	variants, edits, at := s.sides[side].variants, s.sides[side].edits, &p.sides[side]
 	if int(at.next) == len(variants) {
 		return false
 	}
 	start := variants[at.next].start
 	return start <= p.position(side)+1 ||
-		start <= at.decidedEnd && (s.queues.mayLeap(&p.haplotypes[2*side]) || s.queues.mayLeap(&p.haplotypes[2*side+1]))
+		start <= at.decidedEnd && (s.lists.mayLeap(&p.haplotypes[2*side], edits) || s.lists.mayLeap(&p.haplotypes[2*side+1], edits))
 }
 
 // branch replaces a path with one that leaves its side's next variant out, and one
 // for each way of including it.
 func (s *search) branch(id pathID, side int) {
 	index := s.takeUp(&s.paths[id], side)
-	v, parent := &s.lanes[side].variants[index], s.paths[id]
+	v, parent := &s.sides[side].variants[index], s.paths[id]
 	s.add(id)
 	ways, count := v.orientations(s.goal)
 	for _, entries := range ways[:count] {
@@ -32,7 +41,7 @@ func (s *search) branch(id pathID, side int) {
 func (s *search) takeUp(p *path, side int) int32 {
 	at := &p.sides[side]
 	index := at.next
-	v := &s.lanes[side].variants[index]
+	v := &s.sides[side].variants[index]
 	s.furthestStart = max(s.furthestStart, v.start)
 	if p.inSync() {
 		if pos := p.haplotypes[0].pos; pos != p.lastSync {
@@ -69,7 +78,7 @@ func (v *variant) orientations(goal Status) (ways [2]orientation, count int) {
 // fits reports whether each edit starts after the last one on its haplotype.
 func (s *search) fits(p *path, side int, v *variant, entries orientation) bool {
 	for k, entry := range entries {
-		if index := v.edits[entry]; index != noEdit && s.lanes[side].edits[index].start < p.editEnds[2*side+k] {
+		if index := v.edits[entry]; index != noEdit && s.sides[side].edits[index].start < p.editEnds[2*side+k] {
 			return false
 		}
 	}
@@ -77,11 +86,11 @@ func (s *search) fits(p *path, side int, v *variant, entries orientation) bool {
 }
 
 func (s *search) include(p *path, side int, index int32, entries orientation) {
-	v := &s.lanes[side].variants[index]
+	v := &s.sides[side].variants[index]
 	for k, entry := range entries {
-		if number := v.edits[entry]; number != noEdit {
-			e, h := &s.lanes[side].edits[number], &p.haplotypes[2*side+k]
-			h.pending, p.editEnds[2*side+k] = s.queues.with(h.pending, e, uint32(2*int(number)+side)), e.end
+		if edit := v.edits[entry]; edit != noEdit {
+			s.lists.enqueue(&p.haplotypes[2*side+k], edit)
+			p.editEnds[2*side+k] = s.sides[side].edits[edit].end
 		}
 	}
 	p.countIncluded(side, v, v.alleles[entries[0]])

@@ -72,7 +72,7 @@ func randomContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
 	return loadBoth(t, seq, records)
 }
 
-func loadBoth(t *testing.T, seq string, records [2][]vcf.Record) (_ *fasta.Sequence, sets [2]*Callset) {
+func loadBoth(t testing.TB, seq string, records [2][]vcf.Record) (_ *fasta.Sequence, sets [2]*Callset) {
 	for side := range sets {
 		vcf.Sort(records[side])
 		var err error
@@ -158,6 +158,29 @@ func slidingContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) 
 					ref, alt := seq[pos:pos+1]+strings.Repeat(unit, max(0, -piece)), seq[pos:pos+1]+strings.Repeat(unit, max(0, piece))
 					records[side] = append(records[side], vcf.Record{Pos: int32(pos), Ref: ref, Alt: alt, GT: vcf.GT(false, gt...)})
 				}
+			}
+		}
+	}
+	return loadBoth(t, seq, records)
+}
+
+// crowdedContig returns heaps of variants that overlap or touch, about as many as a
+// search with low limits gives up on.
+func crowdedContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
+	seq := repeats(rng, 150)
+	var records [2][]vcf.Record
+	for start := rng.IntN(20); start < len(seq); start += 10 + rng.IntN(60) {
+		width, shared := 1+rng.IntN(10), rng.IntN(5)
+		for range 2 + rng.IntN(9) {
+			r := randomRecord(rng, seq, min(start+rng.IntN(width), len(seq)-1))
+			if width < 4 {
+				r.Ref, r.Alt = r.Ref[:1], r.Ref[:1]+bases(rng, 1+rng.IntN(3))+","+r.Ref[:1]+bases(rng, 1+rng.IntN(3))
+			}
+			if rng.IntN(4) < shared {
+				records[truthSide] = append(records[truthSide], r)
+			}
+			if rng.IntN(8) > 0 {
+				records[querySide] = append(records[querySide], r)
 			}
 		}
 	}

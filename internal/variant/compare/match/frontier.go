@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 )
@@ -13,9 +14,11 @@ type pathID int32
 
 // frontier is the open paths: a set, ordered by their haplotypes.
 type frontier struct {
-	queues queues
-	paths  []path
-	free   []pathID
+	lists editLists
+	// listsInUse is how long lists was when last it held nothing else.
+	listsInUse int
+	paths      []path
+	free       []pathID
 
 	// runs hold the set from greatest to least, so that the next path to take is
 	// the cheapest to remove. Only the first run may be empty.
@@ -40,6 +43,9 @@ func (f *frontier) alloc(p *path) pathID {
 		f.paths[id], f.free = *p, f.free[:last]
 		return id
 	}
+	if len(f.paths) == cap(f.paths) {
+		f.paths = slices.Grow(f.paths, len(f.paths)) // append would grow a large slice by a quarter only.
+	}
 	f.paths = append(f.paths, *p)
 	return pathID(len(f.paths) - 1)
 }
@@ -50,7 +56,8 @@ func (f *frontier) discard(id pathID) { f.free = append(f.free, id) }
 func (f *frontier) takeLeast() pathID {
 	run := &f.runs[len(f.runs)-1]
 	id := (*run)[len(*run)-1]
-	if *run = (*run)[:len(*run)-1]; len(*run) == 0 && len(f.runs) > 1 {
+	*run = (*run)[:len(*run)-1]
+	if len(*run) == 0 && len(f.runs) > 1 {
 		f.runs = f.runs[:len(f.runs)-1]
 	}
 	f.size--
@@ -70,7 +77,8 @@ func (f *frontier) add(id pathID) {
 		return
 	}
 	f.size++
-	if *run = append(*run, id); at.index < len(*run)-1 {
+	*run = append(*run, id)
+	if at.index < len(*run)-1 {
 		copy((*run)[at.index+1:], (*run)[at.index:])
 		(*run)[at.index] = id
 	}
@@ -82,26 +90,46 @@ func (f *frontier) add(id pathID) {
 }
 
 // find returns where p is, or belongs.
+//
+// A path whose first haplotype has not changed belongs near the least. The others come
+// back in about the order in which they left, so one often belongs beside the last.
 func (f *frontier) find(p *path) (at place, found bool) {
 	if f.size == 0 {
 		return at, false
 	}
-	at.run = len(f.runs) - 1
-	run := f.runs[at.run]
-	switch order := f.compare(p, run[len(run)-1]); {
-	case order < 0:
-		return place{at.run, len(run)}, false
-	case order == 0:
-		return place{at.run, len(run) - 1}, true
-	}
-	if at, found, ok := f.findByRecent(p); ok {
+	last := f.runs[len(f.runs)-1]
+	if p.haplotypes[0] == f.paths[last[len(last)-1]].haplotypes[0] {
+		for reach, high := 1, len(last); high > 0; reach *= 4 {
+			low := max(0, high-reach)
+			switch order := f.compare(p, last[low]); {
+			case order == 0:
+				return place{len(f.runs) - 1, low}, true
+			case order < 0:
+				return f.findIn(p, len(f.runs)-1, low+1, high)
+			}
+			high = low
+		}
+	} else if at, found, ok := f.findByRecent(p); ok {
 		return at, found
 	}
-	at.run = sort.Search(len(f.runs)-1, func(i int) bool { return f.compare(p, f.runs[i][len(f.runs[i])-1]) >= 0 })
-	run = f.runs[at.run]
-	at.index, found = sort.Find(len(run), func(i int) int { return -f.compare(p, run[i]) })
-	f.recent = at
-	return at, found
+	run := sort.Search(len(f.runs)-1, func(i int) bool { return f.compare(p, f.runs[i][len(f.runs[i])-1]) >= 0 })
+	f.recent, found = f.findIn(p, run, 0, len(f.runs[run]))
+	return f.recent, found
+}
+
+// findIn searches a part of a run by halves.
+func (f *frontier) findIn(p *path, run, low, high int) (at place, found bool) {
+	for ids := f.runs[run]; low < high; {
+		switch middle := (low + high) / 2; cmp.Compare(f.compare(p, ids[middle]), 0) {
+		case 0:
+			return place{run, middle}, true
+		case -1:
+			low = middle + 1
+		default:
+			high = middle
+		}
+	}
+	return place{run, low}, false
 }
 
 // findByRecent tries the place just above the recent one.
@@ -124,20 +152,28 @@ func (f *frontier) findByRecent(p *path) (at place, found, ok bool) {
 	return f.recent, order == 0, order <= 0
 }
 
-// compare orders paths by their haplotypes, and these by position first.
 func (f *frontier) compare(p *path, id pathID) int {
-	a, b := &p.haplotypes, &f.paths[id].haplotypes
-	for i := range a {
-		switch x, y := &a[i], &b[i]; {
-		case x.pos != y.pos:
-			return int(x.pos - y.pos)
-		case x.pending != y.pending:
-			if order := f.queues.compare(x, y); order != 0 {
-				return order
-			}
-		case x.offset != y.offset:
-			return int(x.offset - y.offset)
+	return f.lists.compare(&p.haplotypes, &f.paths[id].haplotypes)
+}
+
+// compactLists drops the edit lists of paths that are gone, once they are the greater
+// part. It keeps those of the set's paths and of one other.
+func (f *frontier) compactLists(other *path) {
+	const worthwhile = 1 << 18
+	if len(f.lists) < worthwhile+2*f.listsInUse {
+		return
+	}
+	kept := make(editLists, 0, cap(f.lists))
+	keep := func(p *path) {
+		for i := range p.haplotypes {
+			p.haplotypes[i].later = kept.store(f.lists.of(p.haplotypes[i].later))
 		}
 	}
-	return 0
+	keep(other)
+	for _, run := range f.runs {
+		for _, id := range run {
+			keep(&f.paths[id])
+		}
+	}
+	f.lists, f.listsInUse = kept, len(kept)
 }

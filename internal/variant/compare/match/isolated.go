@@ -19,15 +19,15 @@ type locus struct {
 func (c *contig) isolatedLocus(p *path) (l locus, ok bool) {
 	after := p.sides
 	var shared *change
-	for side := range c.lanes {
-		lane := &c.lanes[side]
-		if next := int(after[side].next); next < len(lane.variants) && lane.variants[next].start == p.haplotypes[0].pos+1 {
-			l.here[side] = &lane.variants[next]
-			edits := l.here[side].distinctEdits()
-			if len(edits) > 1 || shared != nil && *shared != lane.edits[edits[0]] {
+	for side := range c.sides {
+		own := &c.sides[side]
+		if next := int(after[side].next); next < len(own.variants) && own.variants[next].start == p.haplotypes[0].pos+1 {
+			l.here[side] = &own.variants[next]
+			edits := l.here[side].calledEdits()
+			if len(edits) > 1 || shared != nil && *shared != own.edits[edits[0]] {
 				return l, false
 			}
-			shared = &lane.edits[edits[0]]
+			shared = &own.edits[edits[0]]
 			after[side].next++
 		}
 	}
@@ -40,6 +40,9 @@ func (c *contig) isolatedLocus(p *path) (l locus, ok bool) {
 
 // settleIsolated decides the next locus if it is isolated, and leaves p as the search would.
 func (s *search) settleIsolated(p *path) bool {
+	if !s.uses(isolatedLoci) {
+		return false
+	}
 	l, ok := s.isolatedLocus(p)
 	if !ok {
 		return false
@@ -51,7 +54,8 @@ func (s *search) settleIsolated(p *path) bool {
 	s.furthestStart = max(s.furthestStart, pos+1)
 	for side, v := range l.here {
 		at := &p.sides[side]
-		if at.sinceSync = 0; v == nil {
+		at.sinceSync = 0
+		if v == nil {
 			continue
 		}
 		if l.matched {

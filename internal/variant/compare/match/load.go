@@ -11,9 +11,6 @@ import (
 // maxAlleleLength is vcfeval's default --Xmax-length.
 const maxAlleleLength = 1000
 
-// noEdit stands for an allele that leaves its haplotype as the reference.
-const noEdit = -1
-
 // Callset is one contig of a truth set or a query, ready to be matched. It is
 // read-only, so one truth can meet many queries at once.
 type Callset struct {
@@ -26,12 +23,6 @@ type Callset struct {
 	edits    []change
 }
 
-// change is an edit as the search needs it: the bases that replace [start, end).
-type change struct {
-	start, end int32
-	bases      string
-}
-
 // variant is a record that takes part in the search.
 type variant struct {
 	// start and end are the hull of its edits.
@@ -39,7 +30,7 @@ type variant struct {
 	record     int32
 	// alleles are the GT's entries, and edits index what each does.
 	alleles [2]int32
-	edits   [2]int32
+	edits   [2]editID
 }
 
 // Load prepares records that are sorted by position, reordering them in place. A
@@ -74,6 +65,7 @@ func LoadExcept(records []vcf.Record, contigLength int32, filtered func(*vcf.Rec
 	c.trim()
 	bySpan := func(a, b variant) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) }
 	slices.SortStableFunc(c.variants, bySpan)
+	c.numberEdits()
 	return c, nil
 }
 
@@ -96,7 +88,7 @@ func (c *Callset) add(index int, alts []string, contigLength int32) (Status, err
 	anchor := anchorLength(r.Ref, alts)
 	ref, readable := upperBases(r.Ref[anchor:])
 	v := variant{
-		start: r.Pos + int32(anchor), end: r.RefEnd(), record: int32(index), edits: [2]int32{noEdit, noEdit},
+		start: r.Pos + int32(anchor), end: r.RefEnd(), record: int32(index), edits: [2]editID{noEdit, noEdit},
 		alleles: [2]int32{int32(r.GT.Alleles[0]), int32(r.GT.Alleles[r.GT.Ploidy()-1])},
 	}
 	before := len(c.edits)
@@ -106,10 +98,11 @@ func (c *Callset) add(index int, alts []string, contigLength int32) (Status, err
 			v.edits[1] = v.edits[0]
 		case allele > 0 && !isSymbolic(alts[allele-1]):
 			bases, ok := upperBases(alts[allele-1][anchor:])
-			if readable = readable && ok; readable && bases == ref {
+			readable = readable && ok
+			if readable && bases == ref {
 				return 0, errAltIsRef(r)
 			}
-			v.edits[entry] = int32(len(c.edits))
+			v.edits[entry] = editID(len(c.edits))
 			c.edits = append(c.edits, change{start: v.start, end: v.end, bases: bases})
 		}
 	}
@@ -134,9 +127,10 @@ func errAltIsRef(r *vcf.Record) error {
 func anchorLength(ref string, alts []string) (length int) {
 	for _, alt := range alts {
 		if alt[0] != '*' {
-			if length = 1; alt[0] != ref[0] {
+			if alt[0] != ref[0] {
 				return 0
 			}
+			length = 1
 		}
 	}
 	return length

@@ -39,7 +39,7 @@ type progress struct {
 func startingPath() path {
 	p := path{lastSync: -1}
 	for i := range p.haplotypes {
-		p.haplotypes[i] = haplotype{pos: -1, offset: onReference}
+		p.haplotypes[i] = haplotype{pos: -1, edit: noEdit, offset: onReference}
 	}
 	return p
 }
@@ -70,7 +70,7 @@ func (p *path) inSync() bool {
 
 func (p *path) hasPendingEdits() bool {
 	h := &p.haplotypes
-	return h[0].pending|h[1].pending|h[2].pending|h[3].pending != emptyQueue
+	return max(h[0].edit, h[1].edit, h[2].edit, h[3].edit) != noEdit
 }
 
 // cancelsOut reports whether a path that is back in sync included variants on one

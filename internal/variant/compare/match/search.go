@@ -12,8 +12,11 @@ import (
 // path, or gives up on a region and cannot resume.
 var ErrNoPath = errors.New("vcfeval's search cannot get through this contig")
 
-// lane is one side's variants, in order of span.
-type lane struct {
+// upkeepInterval is how many steps pass between looks at the context and at memory.
+const upkeepInterval = 1 << 12
+
+// sideVariants is one side's variants, in order of span, and their edits.
+type sideVariants struct {
 	variants []variant
 	edits    []change
 }
@@ -21,29 +24,21 @@ type lane struct {
 // contig is what a pass searches. The allele pass replays a single haplotype a side;
 // here it puts each allele on both, which orders and merges paths in just the same way.
 type contig struct {
-	ref    *fasta.Sequence
-	lanes  [2]lane
-	goal   Status
-	limits limits
+	ref   *fasta.Sequence
+	sides [2]sideVariants
+	goal  Status
+	settings
 }
 
-// leg is the result of a search from one starting path.
-type leg struct {
-	// statuses are those of each side's variants, from first on.
-	first      [2]int32
-	statuses   [2][]Status
-	syncPoints []int32
-	// legsLeft counts the legs from the one that it handed over to.
-	legsLeft int
-}
-
-// search is vcfeval's PathFinder.
+// search is vcfeval's PathFinder, for one segment of a contig.
 type search struct {
 	contig
 	frontier
-	*leg
-	// ahead are the starts of the later legs.
+	*segment
+	// ahead are the starting paths of the later segments.
 	ahead []path
+	// onGiveUp is told of the truth variants that a region's loss leaves out.
+	onGiveUp func([]variant)
 
 	events []event
 	// alone is the path as it was when last it was the only one.
@@ -55,54 +50,57 @@ type search struct {
 	hasBest bool
 }
 
-func runLeg(ctx context.Context, c contig, start path, ahead []path) (*leg, error) {
-	s := &search{contig: c, leg: &leg{}, ahead: ahead, events: make([]event, 1)}
-	for side, l := range c.lanes {
-		s.first[side] = start.sides[side].next
-		s.statuses[side] = make([]Status, len(l.variants)-int(s.first[side]))
-	}
-	s.queues.reset()
-	s.reset()
-	s.add(s.alloc(&start))
-	return s.leg, s.run(ctx)
-}
-
 func (s *search) decide(side int, variant int32, status Status) {
 	s.statuses[side][variant-s.first[side]] = status
 }
 
-func (s *search) run(ctx context.Context) error {
-	// steps counts from when a path last stood alone, and calm from the last branch.
-	calm, total := 0, 0
-	for steps := 1; s.size > 0; steps++ {
+// run searches from a path to the contig's end, or to the start of a later segment.
+func (s *search) run(ctx context.Context, start path) error {
+	for side, l := range s.sides {
+		s.first[side] = start.sides[side].next
+		s.statuses[side] = make([]Status, len(l.variants)-int(s.first[side]))
+	}
+	s.events = make([]event, 1)
+	s.reset()
+	s.add(s.alloc(&start))
+
+	sinceBranch := 0
+	for sinceAlone := 1; s.size > 0; sinceAlone++ {
+		s.steps++
+		if s.steps%upkeepInterval == 0 {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			s.compactLists(&s.alone)
+		}
 		id := s.takeLeast()
-		switch {
-		case s.size == 0:
-			if handedOver := s.standAlone(&s.paths[id]); handedOver {
+		tooComplex := s.size > s.maxPaths || sinceAlone > s.maxSteps
+		if s.size == 0 {
+			p := &s.paths[id]
+			if s.settle(p) {
 				return nil
 			}
-			steps = 0
-		case s.size > s.limits.paths || steps > s.limits.steps:
+			s.alone, sinceAlone = *p, 0
+			tooComplex = s.uses(hopelessCrowds) && !p.hasPendingEdits() && s.mustGiveUp(p)
+		}
+		if tooComplex {
 			if !s.giveUp() {
 				return ErrNoPath
 			}
-			id, steps = s.alloc(&s.alone), 0
+			id, sinceAlone = s.alloc(&s.alone), 0
 		}
-		if total++; total%(1<<12) == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		switch p := &s.paths[id]; {
-		case s.isDue(p, querySide):
-			s.branch(id, querySide)
-			calm = 0
-		case s.isDue(p, truthSide):
-			s.branch(id, truthSide)
-			calm = 0
+
+		p := &s.paths[id]
+		switch side, due := s.dueSide(p); {
+		case due:
+			s.branch(id, side)
+			sinceBranch = 0
 		case s.step(p):
 			s.add(id)
-			// Trying after 2, 4, 8 and so on calm steps keeps the cost of failing small.
-			if calm++; calm >= 2 && calm&(calm-1) == 0 && !s.limits.noShortcut {
-				s.dropDoomed(s.limits.steps - steps)
+			sinceBranch++
+			// Trying after 2, 4, 8 and so on steps keeps the cost of failing small.
+			if sinceBranch >= 2 && sinceBranch&(sinceBranch-1) == 0 && s.uses(pruning) {
+				s.prune(s.maxSteps - sinceAlone)
 			}
 		default:
 			s.discard(id)
@@ -115,26 +113,28 @@ func (s *search) run(ctx context.Context) error {
 	return nil
 }
 
-// standAlone makes the only open path's history final, frees what the paths before it
-// used, and takes it past any loci that need no search.
-func (s *search) standAlone(p *path) (handedOver bool) {
-	if !s.hasBest {
-		s.commit(p)
+// settle makes the only open path's history final, frees what the paths before it
+// used, and takes it past any loci that need no search. It reports whether the path
+// has reached a later segment, which ends this one.
+func (s *search) settle(p *path) (ended bool) {
+	if s.hasBest {
+		return false
 	}
-	if !s.hasBest && !p.hasPendingEdits() {
-		s.queues.reset()
-		for settled := !s.limits.noShortcut; settled; settled = s.settleIsolated(p) || s.settleAgreed(p) {
-			if s.handsOver(p) {
-				for side := range s.statuses {
-					s.statuses[side] = s.statuses[side][:p.sides[side].next-s.first[side]]
-				}
-				s.legsLeft = len(s.ahead)
-				return true
-			}
+	s.commit(p)
+	if p.hasPendingEdits() {
+		return false
+	}
+	s.lists = s.lists[:0]
+	for !s.reachesSegment(p) {
+		if !s.settleIsolated(p) && !s.settleAgreed(p) {
+			return false
 		}
 	}
-	s.alone = *p
-	return false
+	for side := range s.statuses {
+		s.statuses[side] = s.statuses[side][:p.sides[side].next-s.first[side]]
+	}
+	s.segmentsLeft = len(s.ahead)
+	return true
 }
 
 func (s *search) record(p *path, kind eventKind, side int, value int32) {
@@ -142,6 +142,7 @@ func (s *search) record(p *path, kind eventKind, side int, value int32) {
 	p.history = eventID(len(s.events) - 1)
 }
 
+// commit moves a path's history into the segment's result.
 func (s *search) commit(p *path) {
 	known := len(s.syncPoints)
 	for ; p.history != noEvent; p.history = s.events[p.history].previous {
@@ -163,10 +164,11 @@ func (s *search) commit(p *path) {
 func (s *search) giveUp() bool {
 	s.reset()
 	p := &s.alone
-	if p.inSync() { // vcfeval keeps no copy, and branching zeroed these in the path itself
+	if p.inSync() { // vcfeval keeps no copy, and branching zeroed these in the path itself.
 		p.sides[querySide].sinceSync, p.sides[truthSide].sinceSync = 0, 0
 	}
-	for side, l := range s.lanes {
+	firstTruth := p.sides[truthSide].next
+	for side, l := range s.sides {
 		for next := &p.sides[side].next; int(*next) < len(l.variants) && l.variants[*next].start <= s.furthestStart; *next++ {
 			s.record(p, skipped, side, *next)
 		}
@@ -175,5 +177,8 @@ func (s *search) giveUp() bool {
 		return false
 	}
 	s.moveTo(p, min(s.furthestStart+1, s.ref.Len()-1))
+	if !s.hasBest { // Otherwise a path that skipped nothing may yet win.
+		s.onGiveUp(s.sides[truthSide].variants[firstTruth:p.sides[truthSide].next])
+	}
 	return true
 }

@@ -16,7 +16,8 @@ func (s *search) move(p *path) {
 
 // step moves a path, and reports whether it stays open.
 func (s *search) step(p *path) bool {
-	if s.move(p); p.inSync() {
+	s.move(p)
+	if p.inSync() {
 		if p.cancelsOut() {
 			return false
 		}
@@ -33,7 +34,7 @@ func (s *search) step(p *path) bool {
 
 func (s *search) stepHaplotype(p *path, i int) {
 	if h := &p.haplotypes[i]; h.pos < s.ref.Len()-1 {
-		s.queues.advance(h)
+		s.lists.advance(h, s.sides[i/2].edits)
 	} else {
 		p.finished |= 1 << i
 	}
@@ -46,14 +47,14 @@ func (s *search) agree(p *path, k int) bool {
 	if query.pos == truth.pos && query.offset == onReference && truth.offset == onReference {
 		return true
 	}
-	return p.finished>>k&0b101 != 0 || s.base(query) == s.base(truth)
+	return p.finished>>k&0b101 != 0 || s.base(query, querySide) == s.base(truth, truthSide)
 }
 
-func (s *search) base(h *haplotype) byte {
+func (s *search) base(h *haplotype, side int) byte {
 	if h.offset == onReference {
 		return searchBase[s.ref.At(h.pos)]
 	}
-	return s.queues.front(h.pending).bases[h.offset]
+	return s.sides[side].edits[h.edit].bases[h.offset]
 }
 
 // nextStart returns where the first undecided variant of either side starts, or
@@ -61,7 +62,7 @@ func (s *search) base(h *haplotype) byte {
 func (c *contig) nextStart(sides *[2]progress) int32 {
 	start := c.ref.Len() - 1
 	for side := range sides {
-		if variants, next := c.lanes[side].variants, sides[side].next; int(next) < len(variants) {
+		if variants, next := c.sides[side].variants, sides[side].next; int(next) < len(variants) {
 			start = min(start, variants[next].start)
 		}
 	}
@@ -77,7 +78,7 @@ func (s *search) skipToNextVariant(p *path) {
 func (s *search) moveTo(p *path, pos int32) {
 	for i := range p.haplotypes {
 		p.haplotypes[i].pos = pos - 1
-		s.queues.advance(&p.haplotypes[i])
+		s.lists.advance(&p.haplotypes[i], s.sides[i/2].edits)
 	}
 }
 

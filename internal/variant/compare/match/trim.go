@@ -23,7 +23,7 @@ func (c *Callset) trim() {
 		ref, _ := upperBases(r.Ref[v.start-r.Pos:])
 		prefixFirst := past-first == 1 || c.prefixClearsMore(v, ref, c.variants[first:past])
 		v.start, v.end = v.end, v.start
-		for _, index := range v.distinctEdits() {
+		for _, index := range v.calledEdits() {
 			e := edit.Edit{Pos: c.edits[index].start, Ref: ref, Alt: c.edits[index].bases}
 			if !prefixFirst {
 				e = e.TrimSuffix(0)
@@ -36,12 +36,12 @@ func (c *Callset) trim() {
 
 func (v *variant) overlaps(other *variant) bool { return other.start < v.end && other.end > v.start }
 
-// distinctEdits returns the one or two edits of a variant.
-func (v *variant) distinctEdits() []int32 {
+// calledEdits returns an edit for each ALT that a variant calls. Two ALTs may make the same.
+func (v *variant) calledEdits() []editID {
 	switch {
 	case v.edits[0] == noEdit:
 		return v.edits[1:]
-	case v.edits[1] == noEdit || v.edits[1] == v.edits[0]:
+	case v.edits[1] == noEdit || v.isHom():
 		return v.edits[:1]
 	default:
 		return v.edits[:]
@@ -51,7 +51,7 @@ func (v *variant) distinctEdits() []int32 {
 // prefixClearsMore reports whether to trim the prefix first. A tie goes to the suffix.
 func (c *Callset) prefixClearsMore(v *variant, ref string, window []variant) bool {
 	prefix, suffix := int32(0), int32(0)
-	for _, index := range v.distinctEdits() {
+	for _, index := range v.calledEdits() {
 		e := edit.Edit{Ref: ref, Alt: c.edits[index].bases}
 		prefix, suffix = max(prefix, e.TrimPrefix(0).Pos), max(suffix, e.End()-e.TrimSuffix(0).End())
 	}

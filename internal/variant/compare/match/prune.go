@@ -1,6 +1,6 @@
 package match
 
-// dropDoomed saves stepping paths through a repeat that is bound to kill them. It is
+// prune saves stepping paths through a repeat that is bound to kill them. It is
 // called between steps, and either does nothing or leaves only paths that will merge
 // into one before the next variant.
 //
@@ -8,12 +8,12 @@ package match
 // paths then meet only to merge, and those that merge share one fate. So if each path
 // is certain to die or to come back in sync in time, those that die would change
 // nothing but the count of steps.
-func (s *search) dropDoomed(stepsLeft int) {
+func (s *search) prune(stepsLeft int) {
 	if len(s.runs) > 1 || s.size < 2 {
 		return
 	}
 	open, sides := s.runs[0], &s.paths[s.runs[0][0]].sides
-	horizon := s.nextStart(sides) - 2 // short of where the next variant comes due
+	horizon := s.nextStart(sides) - 2 // This is short of where the next variant comes due.
 	for _, id := range open {
 		for side, at := range &s.paths[id].sides {
 			if at.next != sides[side].next || at.decidedEnd > horizon {
@@ -21,17 +21,18 @@ func (s *search) dropDoomed(stepsLeft int) {
 			}
 		}
 	}
-	var doomed [maxRun]bool
+	var dying [maxRun]bool
 	for i, id := range open {
 		outcome, steps := s.foresee(s.paths[id], horizon)
-		if stepsLeft -= steps; outcome == uncertain || stepsLeft <= 0 {
+		stepsLeft -= steps
+		if outcome == uncertain || stepsLeft <= 0 {
 			return
 		}
-		doomed[i] = outcome == dies
+		dying[i] = outcome == dies
 	}
 	s.runs[0] = open[:0]
 	for i, id := range open {
-		if doomed[i] {
+		if dying[i] {
 			s.discard(id)
 		} else {
 			s.runs[0] = append(s.runs[0], id)
@@ -53,17 +54,18 @@ const (
 func (s *search) foresee(p path, horizon int32) (outcome fate, steps int) {
 	lead := func() int32 { return max(p.position(querySide), p.position(truthSide)) }
 	for ; p.hasPendingEdits(); steps++ {
-		if lead() > horizon || p.inSync() { // in sync with an edit that it has overrun
+		if lead() > horizon || p.inSync() { // A path in sync has overrun its edit.
 			return uncertain, 0
 		}
-		if s.move(&p); !s.agree(&p, 0) || !s.agree(&p, 1) {
+		s.move(&p)
+		if !s.agree(&p, 0) || !s.agree(&p, 1) {
 			return dies, steps + 1
 		}
 	}
 	// From here on it slides along the reference, its sides a fixed distance apart.
 	steps += int(lead()-min(p.haplotypes[0].pos, p.haplotypes[1].pos)) + 2
 	switch includedEnd := max(p.sides[querySide].includedEnd, p.sides[truthSide].includedEnd); {
-	case isSkewed(&p):
+	case isOffset(&p):
 		if life, ends := s.lifeInRepeat(&p, horizon-lead()); ends {
 			return dies, steps + int(life)
 		}
@@ -73,7 +75,8 @@ func (s *search) foresee(p path, horizon int32) (outcome fate, steps int) {
 	return uncertain, 0
 }
 
-func isSkewed(p *path) bool {
+// isOffset reports whether the sides are at different bases of the reference.
+func isOffset(p *path) bool {
 	return p.haplotypes[0].pos != p.haplotypes[2].pos || p.haplotypes[1].pos != p.haplotypes[3].pos
 }
 
