@@ -28,7 +28,9 @@ func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 		"# comment\n" + clean:                   0,
 		strings.ReplaceAll(clean, "\n", "\r\n"): 0,
 		strings.ReplaceAll(clean, "\n", "\ta name\t0\n"): 0,
-		"\uFEFF" + clean: 1,
+		"\uFEFF" + clean:                             1,
+		strings.ReplaceAll(clean, "\n", "\r"):        3,
+		strings.TrimSpace(clean):                     0,
 		"track name=x\nbrowser hide all\n\n" + clean: 3,
 		"chrom\tchromStart\tchromEnd\n" + clean:      1,
 		strings.ReplaceAll(clean, "\t", " "):         3,
@@ -40,9 +42,27 @@ func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 }
 
 func TestBadLinesAreRefused(t *testing.T) {
-	for _, line := range []string{"chr1\t5", "chr1,5,10", "chr1\t10\t5", "chr1\t-1\t5", "chr1\t1,000\t2,000", "\"chr1\"\t5\t10", "chr1\t1\t2\rchr1\t3\t4"} {
+	for _, line := range []string{"chr1\t5", "chr1,5,10", "chr1\t10\t5", "chr1\t-1\t5", "chr1\t1,000\t2,000", "\"chr1\"\t5\t10"} {
 		if _, err := read(clean + line); fault.ReasonOf(err) != fault.MalformedFile || !strings.HasPrefix(err.Error(), "in.bed line 4: ") {
 			t.Errorf("%q: got %v", line, err)
+		}
+	}
+}
+
+func TestScanGivesLinesAndNamesWhateverTheLineEnds(t *testing.T) {
+	const lines = 20_000 // enough to cross the scanner's buffer at every offset
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		f, _ := text.FromBytes("in.bed", []byte(strings.Repeat("c\t1\t2\tlow GC\t0"+end+"c\t10\t20"+end, lines/2)))
+		seen := 0
+		_, err := bed.Scan(f, func(line int, _ []byte, i bed.Interval, name []byte) error {
+			seen++
+			if want := map[int32]string{1: "low GC"}[i.Start]; line != seen || string(name) != want {
+				t.Fatalf("%q: interval %d is on line %d, and named %q", end, seen, line, name)
+			}
+			return nil
+		})
+		if err != nil || seen != lines {
+			t.Errorf("%q: %d intervals, %v", end, seen, err)
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
@@ -89,11 +89,11 @@ func contigName(header []byte) string {
 func scan(name string, content []byte, want func(string) bool) (*Reference, error) {
 	rest := bytes.TrimSpace(content)
 	if len(rest) == 0 || rest[0] != '>' {
-		return nil, fault.New(fault.MalformedFile, "%s is not FASTA: it should open with a >name line, not %.40q", name, rest[:min(len(rest), 40)])
+		return nil, format.Malformed.Errorf("%s is not FASTA: it should open with a >name line, not %.40q", name, rest[:min(len(rest), 40)])
 	}
-	// faultAt reports a problem at a part of content.
-	faultAt := func(part []byte, format string, args ...any) error {
-		return fault.At(name, 1+bytes.Count(content[:cap(content)-cap(part)], []byte{'\n'}), format, args...)
+	// errorAt reports a problem at a part of content.
+	errorAt := func(part []byte, problem string, args ...any) error {
+		return format.Malformed.At(name, 1+bytes.Count(content[:cap(content)-cap(part)], []byte{'\n'}), problem, args...)
 	}
 	ref := &Reference{Sequences: map[string]*Sequence{}}
 	for len(rest) > 0 {
@@ -106,22 +106,22 @@ func scan(name string, content []byte, want func(string) bool) (*Reference, erro
 		ref.Names = append(ref.Names, contig)
 		switch {
 		case bytes.IndexByte(bytes.TrimSpace(header), '\r') >= 0:
-			return nil, faultAt(header, "lines end in a lone carriage return; save the file with LF or CRLF line ends")
+			return nil, errorAt(header, "lines end in a lone carriage return; save the file with LF or CRLF line ends")
 		case !want(contig):
 			continue
 		case ref.Sequences[contig] != nil:
-			return nil, faultAt(header, "a second contig is named %.60q", contig)
+			return nil, errorAt(header, "a second contig is named %.60q", contig)
 		}
 		seq := evenlyWrapped(bytes.TrimSpace(body))
 		if seq == nil {
 			bases, stray := unwrap(body)
 			if stray != nil {
-				return nil, faultAt(stray, "%q is not a base", stray[:1])
+				return nil, errorAt(stray, "%q is not a base", stray[:1])
 			}
 			seq = NewSequence(bases)
 		}
 		if len(seq.lines) > math.MaxInt32 {
-			return nil, fault.New(fault.LimitExceeded, "%s: contig %.60q is longer than 2 Gb", name, contig)
+			return nil, format.TooLarge.Errorf("%s: contig %.60q is longer than 2 Gb", name, contig)
 		}
 		ref.Sequences[contig] = seq
 	}

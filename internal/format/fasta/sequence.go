@@ -72,3 +72,15 @@ func (s *Sequence) Contradicts(start int32, bases string) bool {
 	}
 	return false
 }
+
+// TrimmedLen returns the number of bases less the Ns at either end.
+func (s *Sequence) TrimmedLen() int32 {
+	start, end := int32(0), s.length
+	for start < end && s.At(start) == 'N' {
+		start++
+	}
+	for start < end && s.At(end-1) == 'N' {
+		end--
+	}
+	return end - start
+}

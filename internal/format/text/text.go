@@ -1,7 +1,7 @@
 // Package text turns a file as people save it into lines.
 //
 // A file may be plain, gzip, BGZF or framed Snappy, and may open with a UTF-8 or
-// UTF-16 byte order mark. Damage and limits are reported as faults that name the file.
+// UTF-16 byte order mark. Damage and limits are reported as errors that name the file.
 package text
 
 import (
@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/bgzf"
 )
 
@@ -30,6 +30,9 @@ const (
 	// as a masked chromosome does. It has a large bomb refused as quickly as a small one.
 	leadAllowance = 512 << 20
 )
+
+// headBytes is enough for a byte order mark, or to tell BCF from VCF.
+const headBytes = 3
 
 type packing int
 
@@ -51,6 +54,7 @@ type File struct {
 
 	data    io.ReaderAt
 	packing packing
+	head    []byte
 }
 
 // Open finds out how a file is packed, and refuses one that is cut short or
@@ -73,15 +77,16 @@ func Open(name string, data io.ReaderAt, size int64) (*File, error) {
 	case bytes.HasPrefix(head, []byte(snappyMagic)):
 		f.packing = snappyFramed
 	default:
-		if format := foreignPacking(head); format != "" {
-			return nil, fault.New(fault.MalformedFile, "%s is a %s file; unpack it, or compress it with gzip or bgzip", name, format)
+		if packer := foreignPacking(head); packer != "" {
+			return nil, format.Malformed.Errorf("%s is a %s file; unpack it, or compress it with gzip or bgzip", name, packer)
 		}
 	}
 	if f.packing != plain {
-		if head, err = io.ReadAll(io.LimitReader(f.unpacked(), 3)); err != nil {
+		if head, err = io.ReadAll(io.LimitReader(f.unpacked(), headBytes)); err != nil {
 			return nil, err
 		}
 	}
+	f.head = head[:min(len(head), headBytes)]
 	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
 		f.BOM = f.BOM || bytes.HasPrefix(head, []byte(mark))
 	}
@@ -94,13 +99,16 @@ func FromBytes(name string, content []byte) (*File, error) {
 }
 
 func foreignPacking(head []byte) string {
-	for magic, format := range map[string]string{"BZh": "bzip2", "\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd", "PK\x03\x04": "zip"} {
+	for magic, packer := range map[string]string{"BZh": "bzip2", "\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd", "PK\x03\x04": "zip"} {
 		if bytes.HasPrefix(head, []byte(magic)) {
-			return format
+			return packer
 		}
 	}
 	return ""
 }
+
+// Head returns the first three bytes of the file once it is unpacked.
+func (f *File) Head() []byte { return f.head }
 
 // Verbatim reports whether the file's bytes are its text.
 func (f *File) Verbatim() bool { return f.packing == plain && !f.BOM }
@@ -125,7 +133,7 @@ func (f *File) EachLine(visit func(number int, line []byte) bool) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fault.New(fault.LimitExceeded, "%s line %d: the line is longer than %d MiB", f.Name, number, MaxLine>>20)
+		return LineTooLong(f.Name, number)
 	}
 	return lines.Err()
 }
@@ -173,14 +181,19 @@ func (u *unpacker) Read(p []byte) (n int, err error) {
 
 func (f *File) checkExpansion(read, inflated int64) error {
 	if inflated > min(expansionAllowance+MaxExpansion*f.Size, leadAllowance+MaxExpansion*read) {
-		return fault.New(fault.LimitExceeded, "%s unpacks to more than %d times its size", f.Name, MaxExpansion)
+		return format.TooLarge.Errorf("%s unpacks to more than %d times its size", f.Name, MaxExpansion)
 	}
 	return nil
 }
 
 func (f *File) damaged(cause error) error {
 	if errors.Is(cause, io.ErrUnexpectedEOF) {
-		return fault.New(fault.MalformedFile, "%s is truncated: its compressed data ends early; was it copied whole?", f.Name)
+		return format.Malformed.Errorf("%s is truncated: its compressed data ends early; was it copied whole?", f.Name)
 	}
-	return fault.New(fault.MalformedFile, "%s is damaged: its compressed data cannot be read", f.Name).Because(cause)
+	return format.Malformed.Errorf("%s is damaged: its compressed data cannot be read", f.Name).Because(cause)
+}
+
+// LineTooLong is the error for a line of over MaxLine bytes.
+func LineTooLong(name string, line int) error {
+	return format.TooLarge.At(name, line, "the line is longer than %d MiB", MaxLine>>20)
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unicode"
 )
 
 func isSpace(c byte) bool { return c == '\r' || c == ' ' || c == '\t' }
@@ -43,7 +44,7 @@ func countAlts(ref, alt []byte) (int, error) {
 	count := 0
 	for rest := alt; rest != nil; count++ {
 		var allele []byte
-		if allele, rest = cut(rest, ','); !isToken(allele) {
+		if allele, rest = cut(rest, ','); !isToken(allele) && !isSymbolic(allele) {
 			return 0, fmt.Errorf("ALT %.40q is not a list of alleles", alt)
 		}
 	}
@@ -59,6 +60,12 @@ func isToken(field []byte) bool {
 		}
 	}
 	return len(field) > 0
+}
+
+// isSymbolic reports whether an allele is an ID in angle brackets, which may hold any
+// character but white space.
+func isSymbolic(allele []byte) bool {
+	return len(allele) > 2 && allele[0] == '<' && allele[len(allele)-1] == '>' && !bytes.ContainsFunc(allele, unicode.IsSpace)
 }
 
 // leadingNumber returns the number that field opens with, and its digit count.
@@ -78,4 +85,14 @@ func parseQual(field []byte) float32 {
 		return 0
 	}
 	return float32(qual)
+}
+
+// isInfinite reports whether a QUAL is more than a 32-bit float holds.
+func isInfinite(qual []byte) bool {
+	const finiteDigits = 38
+	if len(qual) <= finiteDigits && !slices.ContainsFunc(qual, func(c byte) bool { return c > '9' }) {
+		return false
+	}
+	number, _ := strconv.ParseFloat(string(qual), 32) // which is infinite if out of range
+	return math.IsInf(number, 1)
 }

@@ -1,6 +1,7 @@
 package vcf
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 )
@@ -69,6 +70,14 @@ func newGenotype(phased bool, alleles ...int) *Genotype {
 
 // ParseGT reads a GT value, or returns nil if text is none.
 func ParseGT(text []byte) *Genotype {
+	if len(text) == 3 && text[0]-'0' < sharedAlleles-1 && text[2]-'0' < sharedAlleles-1 { // nearly all are
+		switch text[1] {
+		case '/':
+			return diploids[0][text[0]-'0'+1][text[2]-'0'+1]
+		case '|':
+			return diploids[1][text[0]-'0'+1][text[2]-'0'+1]
+		}
+	}
 	alleles, phased := make([]int, 0, 4), false
 	for i := 0; ; i++ {
 		allele, start := 0, i
@@ -90,6 +99,21 @@ func ParseGT(text []byte) *Genotype {
 		}
 		phased = phased || text[i] == '|'
 	}
+}
+
+// readGT is ParseGT for a value that may have spaces around it, or a phase mark before its
+// first allele. That mark adds nothing to the others for a diploid call.
+func readGT(written []byte, odd *odditySet) *Genotype {
+	if gt := ParseGT(written); gt != nil {
+		return gt
+	}
+	text := bytes.Trim(written, " ")
+	odd.note(StraySpace, len(text) < len(written))
+	if len(text) > 0 && (text[0] == '/' || text[0] == '|') {
+		odd.note(LeadingPhase, true)
+		text = text[1:]
+	}
+	return ParseGT(text)
 }
 
 func (g *Genotype) String() string { return g.text }

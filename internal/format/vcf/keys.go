@@ -39,21 +39,6 @@ func cached[T any](cache map[string]*T, text []byte, work func(string) *T) *T {
 	return value
 }
 
-// lineOddities are those of a single line.
-type lineOddities struct{ undeclaredKey, repeatedInfoKey, textInInteger, importFail bool }
-
-func (l lineOddities) addTo(o *Oddities) {
-	if l.undeclaredKey {
-		o.UndeclaredKey++
-	}
-	if l.repeatedInfoKey {
-		o.RepeatedInfoKey++
-	}
-	if l.textInInteger {
-		o.TextInInteger++
-	}
-}
-
 type infoKey struct {
 	name                          string
 	declared, isEnd, isImportFail bool
@@ -68,10 +53,10 @@ func (k *infoKey) opens(field []byte) bool {
 	return len(field) >= n && string(field[:n]) == k.name && (len(field) == n || field[n] == '=' || field[n] == ';')
 }
 
-// readInfo returns INFO/END as Record.End has it.
-func (c *keyCache) readInfo(info []byte, odd *lineOddities) (end int32) {
+// readInfo returns INFO/END as Record.End has it, and whether IMPORT_FAIL is set.
+func (c *keyCache) readInfo(info []byte, odd *odditySet) (end int32, importFail bool) {
 	if string(info) == "." {
-		return 0
+		return 0, false
 	}
 	c.record++
 	for previous := &c.beforeInfo; len(info) > 0; previous = previous.next {
@@ -90,42 +75,44 @@ func (c *keyCache) readInfo(info []byte, odd *lineOddities) (end int32) {
 			number, _ := leadingNumber(value[1:])
 			end = cmp.Or(int32(min(number, maxPos)), NoEnd)
 		}
-		odd.importFail = odd.importFail || key.isImportFail
-		odd.undeclaredKey = odd.undeclaredKey || !key.declared
-		odd.repeatedInfoKey = odd.repeatedInfoKey || key.seenIn == c.record
+		importFail = importFail || key.isImportFail
+		odd.note(UndeclaredKey, !key.declared)
+		odd.note(RepeatedInfoKey, key.seenIn == c.record)
 		key.seenIn = c.record
 	}
-	return end
+	return end, importFail
 }
 
 type filterList struct {
 	written, names string
-	declared       bool
+	oddities       odditySet
 }
 
 // readFilter returns the FILTER column as Record.Filter has it.
-func (c *keyCache) readFilter(column []byte, odd *lineOddities) string {
+func (c *keyCache) readFilter(column []byte, odd *odditySet) string {
 	if c.filter == nil || c.filter.written != string(column) {
 		c.filter = cached(c.filters, column, c.newFilterList)
 	}
-	odd.undeclaredKey = odd.undeclaredKey || !c.filter.declared
+	*odd |= c.filter.oddities
 	return c.filter.names
 }
 
 func (c *keyCache) newFilterList(written string) *filterList {
-	list := &filterList{written: written, declared: true}
+	list := &filterList{written: written}
+	list.oddities.note(StraySpace, strings.Contains(written, " "))
 	if strings.TrimSpace(written) == "." {
 		return list
 	}
 	var names []string
-	for name := range strings.SplitSeq(written, ";") {
+	for name := range strings.SplitSeq(strings.TrimSuffix(written, ";"), ";") {
 		name = strings.TrimSpace(name)
-		_, declared := c.header.filter[name]
+		declared := c.header.declares(name)
+		list.oddities.note(UndeclaredKey, !declared)
 		if !declared && strings.EqualFold(name, "PASS") {
 			name = "PASS"
 		}
 		if name != "" {
-			names, list.declared = append(names, name), list.declared && declared
+			names = append(names, name)
 		}
 	}
 	list.names = strings.Join(names, ";")
@@ -133,16 +120,23 @@ func (c *keyCache) newFilterList(written string) *filterList {
 }
 
 // withSampleFilters adds to filter the names of FORMAT/FT that it lacks, other than PASS.
-func (c *keyCache) withSampleFilters(filter string, ft []byte, odd *lineOddities) string {
+// An FT that is missing or left off names none.
+func (c *keyCache) withSampleFilters(filter string, ft []byte, odd *odditySet) string {
 	if string(ft) == "PASS" {
 		return filter
 	}
+	odd.note(OddSampleFilter, len(ft) == 0)
 	names := FilterNames(filter)
-	for name := range strings.SplitSeq(string(ft), ";") {
-		if name != "" && name != "PASS" && !slices.Contains(names, name) && len(names) < mostCached {
-			_, declared := c.header.filter[name]
-			names, odd.undeclaredKey = append(names, name), odd.undeclaredKey || !declared
+	inColumn := len(names)
+	for _, written := range FilterNames(string(ft)) {
+		odd.note(OddSampleFilter, !c.header.declares(written))
+		name := strings.TrimSpace(written)
+		if name != "" && name != "." && name != "PASS" && !slices.Contains(names, name) && len(names) < mostCached {
+			names = append(names, name)
 		}
 	}
-	return strings.Join(names, ";")
+	if len(names) == inColumn {
+		return filter
+	}
+	return filter + beforeSampleFilters + strings.Join(names[inColumn:], ";")
 }

@@ -104,5 +104,7 @@ func (c *Contig) Unpack() []Record {
 func (c *Contig) Absorb(other *Contig) {
 	c.Records, c.Marked = append(c.Records, other.Records...), append(c.Marked, other.Marked...)
 	c.packed = append(c.packed, other.packed...)
+	c.Oddities.add(&other.Oddities)
+	c.Runs = c.Runs.Then(other.Runs)
 	Sort(c.Records)
 }

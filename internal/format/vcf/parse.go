@@ -19,46 +19,78 @@ type parser struct {
 	header  *header
 	options Options
 	keys    keyCache
+	// headerLines is how many lines at the start of the text are not the parser's.
+	headerLines int
 
-	batch   batch
-	records []Record
+	batch batch
 	// alleles holds the text that records' strings point into.
 	alleles strings.Builder
 	// inWindow tells whether the current stretch is on a contig of the window.
 	inWindow bool
+	// filter is that of the latest record kept.
+	filter string
 }
 
 func newParser(h *header, options Options) *parser {
 	return &parser{header: h, options: options, keys: newKeyCache(h)}
 }
 
-func (p *parser) parse(b blocks.Block) batch {
-	p.batch, p.records = batch{lastLine: b.Line - 1}, p.records[:0]
-	for lines := b.Data; len(lines) > 0 && p.batch.problem == nil; {
-		var line []byte
-		line, lines = cutLong(lines, '\n')
-		p.batch.lastLine++
-		for len(line) > 0 && isSpace(line[len(line)-1]) {
-			line = line[:len(line)-1]
-		}
-		switch {
-		case len(line) == 0:
-			p.batch.oddities.Blank++
-		case line[0] != '#':
-			p.batch.problem = p.parseRecord(line, len(lines) > 0 || !b.Unended)
-		case hasPrefixFold(line, fixedColumns[0]) && string(line) != p.header.columnLine:
-			p.batch.problem = errors.New("a second #CHROM line names other columns; were two files joined?")
-		}
-	}
-	p.batch.records = p.records
-	return p.batch
+// line is a line of the file, less the white space at its end.
+type line struct {
+	text, trailing []byte
+	// unended tells that the file ends here with no line end.
+	unended bool
 }
 
-func (p *parser) parseRecord(line []byte, ended bool) error {
-	chrom, rest := cut(line, '\t')
+// columns are the parts of a record's line.
+type columns struct {
+	ref, alt, qual, info []byte
+	// samples is FORMAT and all after it, and sample the index of the one to read.
+	samples []byte
+	sample  int
+	// importFail tells that INFO has the flag of that name.
+	importFail bool
+}
+
+func (p *parser) parse(b blocks.Block) *batch {
+	p.batch = batch{lastLine: b.Line - 1, records: p.batch.records[:0], stretches: p.batch.stretches[:0]}
+	for rest := b.Data; len(rest) > 0 && p.batch.problem == nil; {
+		var written []byte
+		written, rest = cutLong(rest, '\n')
+		p.batch.lastLine++
+		end := len(written)
+		for end > 0 && isSpace(written[end-1]) {
+			end--
+		}
+		switch {
+		case p.batch.lastLine <= p.headerLines:
+		case end == 0:
+			p.noteLine(BlankLine)
+		case written[0] != '#':
+			p.batch.problem = p.parseRecord(&line{text: written[:end], trailing: written[end:], unended: len(rest) == 0 && b.Unended})
+		case hasPrefixFold(written, fixedColumns[0]) && string(written[:end]) != p.header.columnLine:
+			p.batch.problem = errors.New("a second #CHROM line names other columns; were two files joined?")
+		default:
+			p.noteLine(StrayLine)
+		}
+	}
+	return &p.batch
+}
+
+// noteLine counts a line that is no record. Such a line lies in no window.
+func (p *parser) noteLine(oddity Oddity) {
+	if p.options.Window == nil {
+		p.batch.oddities[oddity]++
+	}
+}
+
+// parseRecord checks nothing past POS in a record outside the window, so that a scan
+// gives what seeking gives.
+func (p *parser) parseRecord(l *line) error {
+	chrom, rest := cut(l.text, '\t')
 	pos, rest := cut(rest, '\t')
 	if rest == nil {
-		return p.wrongColumns(line)
+		return p.wrongColumns(l)
 	}
 	position, digits := leadingNumber(pos)
 	if digits == 0 || digits < len(pos) || position > maxPos {
@@ -71,62 +103,85 @@ func (p *parser) parseRecord(line []byte, ended bool) error {
 		return err
 	}
 
+	var c columns
 	_, rest = cut(rest, '\t')
-	ref, rest := cut(rest, '\t')
-	alt, rest := cut(rest, '\t')
-	qual, rest := cut(rest, '\t')
+	c.ref, rest = cut(rest, '\t')
+	c.alt, rest = cut(rest, '\t')
+	c.qual, rest = cut(rest, '\t')
 	filter, rest := cut(rest, '\t')
-	if rest == nil {
-		return p.wrongColumns(line)
+	c.info, c.samples = cutLong(rest, '\t')
+	var odd odditySet
+	r.End, c.importFail = p.keys.readInfo(c.info, &odd)
+	switch {
+	case window != nil && reach(&r, len(c.ref)) <= window.Start:
+		return nil
+	case rest == nil:
+		return p.wrongColumns(l)
 	}
-	info, rest := cutLong(rest, '\t')
-	alts, err := countAlts(ref, alt)
+	alts, err := countAlts(c.ref, c.alt)
 	if err != nil {
 		return err
 	}
-	var odd lineOddities
-	r.End = p.keys.readInfo(info, &odd)
 	r.Filter = p.keys.readFilter(filter, &odd)
 	if !p.options.SitesOnly {
-		if err := p.parseSample(&r, line, rest, ended, &odd); err != nil {
+		if err := p.parseSample(&r, l, &c, &odd); err != nil {
 			return err
 		}
 		if r.GT != nil && r.GT.Highest() > alts {
-			return fmt.Errorf("GT %.40s names ALT %d, but ALT is %.40q", r.GT, r.GT.Highest(), alt)
+			return fmt.Errorf("GT %.40s names ALT %d, but ALT is %.40q", r.GT, r.GT.Highest(), c.alt)
 		}
 	}
-	odd.addTo(&p.batch.oddities)
+	p.admit(&r, &c, s, odd)
+	return nil
+}
 
+// admit keeps a sound record, or counts it as left out.
+func (p *parser) admit(r *Record, c *columns, s *stretch, odd odditySet) {
+	if odd&unparsable != 0 {
+		p.batch.unparsable = append(p.batch.unparsable, r.Line)
+	}
+	namesAlt := r.GT != nil && r.GT.Highest() > 0
+	s.runs.addLine(namesAlt && r.GT.Ploidy() <= 2)
+	counted := odd &^ onlyIfKept
 	switch {
-	case window != nil && reach(&r, len(ref)) <= window.Start:
+	case r.Pos < 0:
+		counted.note(AtTelomere, true)
 	case p.options.CallsOnly && r.GT == nil:
 		p.batch.noGenotype++
-	case p.options.CallsOnly && r.GT.Highest() <= 0:
+	case p.options.CallsOnly && !namesAlt:
 		p.batch.noAlt++
 	default:
-		if r.Ref = p.keep(ref); alts > 0 {
-			r.Alt = p.keep(alt)
-		}
-		if len(qual) > 0 && qual[0] > '9' && hasPrefixFold(qual, "inf") {
-			p.batch.oddities.InfiniteQual++
-		}
-		if p.options.Qualities {
-			r.Qual = parseQual(qual)
-		}
-		if odd.importFail && p.options.CallsOnly {
-			// hap.py's own flag for a record that had an unreadable ALT, and it treats it as one again.
-			r.Alt += ",<IMPORT_FAIL>"
-		}
-		p.records = append(p.records, r)
-		s.records++
-		if p.options.Mark != "" && bytes.Contains(info, []byte(p.options.Mark)) {
-			s.marked = append(s.marked, r)
-		}
-		if p.options.Value != nil || p.options.Evidence {
-			p.readValues(&r, columns{qual: qual, info: info, samples: rest, sample: p.header.sample})
-		}
+		counted = odd
+		counted.note(InfiniteQual, isInfinite(c.qual))
+		p.keep(r, c, s)
 	}
-	return nil
+	s.oddities.count(counted)
+}
+
+func (p *parser) keep(r *Record, c *columns, s *stretch) {
+	r.Ref = p.copyAllele(c.ref)
+	if string(c.alt) != "." {
+		r.Alt = p.copyAllele(c.alt)
+	}
+	if p.options.Qualities {
+		r.Qual = parseQual(c.qual)
+	}
+	if p.options.Value != nil || p.options.Evidence {
+		c.sample = p.header.sample
+		p.readValues(r, c)
+	}
+	if c.importFail && p.options.CallsOnly {
+		// hap.py's own flag for a record that had an unreadable ALT, and it treats it as one again.
+		r.Alt += ",<IMPORT_FAIL>"
+	}
+	if r.Filter != p.filter {
+		p.filter, p.batch.filters = r.Filter, append(p.batch.filters, r.Filter)
+	}
+	p.batch.records = append(p.batch.records, *r)
+	s.records++
+	if p.options.Mark != "" && bytes.Contains(c.info, []byte(p.options.Mark)) {
+		s.marked = append(s.marked, *r)
+	}
 }
 
 // reach returns where a record ends for "bcftools view -r", which believes an
@@ -139,37 +194,51 @@ func reach(r *Record, refLength int) int32 {
 }
 
 // parseSample reads the chosen sample from the columns that follow INFO.
-func (p *parser) parseSample(r *Record, line, columns []byte, ended bool, odd *lineOddities) error {
-	format, columns := cutLong(columns, '\t')
+func (p *parser) parseSample(r *Record, l *line, c *columns, odd *odditySet) error {
+	keys, rest := cutLong(c.samples, '\t')
 	var sample []byte
-	for range p.header.sample + 1 {
-		if columns == nil {
-			return p.wrongColumns(line)
+	found := 0
+	for ; found <= p.header.sample && rest != nil; found++ {
+		sample, rest = cutLong(rest, '\t')
+	}
+	switch declared := len(p.header.samples); {
+	case rest != nil && found == declared:
+		return p.wrongColumns(l)
+	case rest != nil || found == declared:
+	case c.samples == nil || l.unended || found+bytes.Count(l.trailing, []byte{'\t'}) < declared:
+		return p.wrongColumns(l)
+	default: // the last samples are empty, and their tabs are in the trailing white space
+		odd.note(EmptySample, true)
+		if found <= p.header.sample {
+			sample = nil
 		}
-		sample, columns = cutLong(columns, '\t')
 	}
-	more := columns != nil
-	if more != (p.header.sample < len(p.header.samples)-1) {
-		return p.wrongColumns(line)
+
+	var values sampleValues
+	p.keys.readSample(&values, keys, sample, odd)
+	if rest == nil {
+		if l.unended && values.short {
+			return errors.New("the file ends in the middle of this record; is it truncated?")
+		}
+		odd.note(StraySpace, len(l.trailing) > 0 && l.trailing[0] == ' ' && values.last != textField)
 	}
-	values := p.keys.readSample(format, sample, odd)
-	if !ended && !more && values.short {
-		return errors.New("the file ends in the middle of this record; is it truncated?")
+	if len(values.ad) >= 2*shortAD {
+		odd.note(LongAD, overrunsAD(1+bytes.Count(values.ad, []byte{','}), AppendAlts(nil, string(c.alt))))
 	}
-	if values.gt != nil {
-		if r.GT = ParseGT(values.gt); r.GT == nil {
+	if p.options.SampleFilters && values.hasFT {
+		r.Filter = p.keys.withSampleFilters(r.Filter, values.ft, odd)
+	}
+	if len(values.gt) > 0 {
+		if r.GT = readGT(values.gt, odd); r.GT == nil {
 			return fmt.Errorf("GT %.40q is not a genotype", values.gt)
 		}
-	}
-	if p.options.SampleFilters && len(values.ft) > 0 {
-		r.Filter = p.keys.withSampleFilters(r.Filter, values.ft, odd)
 	}
 	return nil
 }
 
-func (p *parser) wrongColumns(line []byte) error {
+func (p *parser) wrongColumns(l *line) error {
 	return fmt.Errorf("%d tab-separated columns where the #CHROM line has %d",
-		bytes.Count(line, []byte{'\t'})+1, strings.Count(p.header.columnLine, "\t")+1)
+		bytes.Count(l.text, []byte{'\t'})+1, strings.Count(p.header.columnLine, "\t")+1)
 }
 
 // stretchFor returns the stretch that a line belongs to, opening it if need be.
@@ -186,14 +255,14 @@ func (p *parser) stretchFor(chrom []byte, pos int32) (*stretch, error) {
 	}
 	s := &p.batch.stretches[last]
 	if pos < s.lastPos {
-		p.batch.oddities.Unsorted++
+		p.batch.oddities[Unsorted]++
 	}
 	s.lastPos = pos
 	return s, nil
 }
 
-// keep returns a lasting copy of an allele.
-func (p *parser) keep(allele []byte) string {
+// copyAllele returns a lasting copy of an allele.
+func (p *parser) copyAllele(allele []byte) string {
 	const slab = 8 << 10
 	if len(allele) == 1 {
 		return string(allele) // the runtime has these ready-made

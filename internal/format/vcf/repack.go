@@ -6,13 +6,13 @@ import (
 	"io"
 	"slices"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/bgzf"
 	"github.com/truthscore/truthscore/internal/format/tabix"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
-// Repack writes a VCF as BGZF with a tabix index, for another program to judge.
+// Repack writes a VCF or BCF as VCF in BGZF with a tabix index, for another program to judge.
 //
 // It copies the header, and the records whose one-based line number keep accepts,
 // as they are but for their line ends. Of several samples, a chosen one is kept
@@ -27,7 +27,7 @@ func Repack(f *text.File, sample string, keep func(line int) bool, out, index io
 		r.column = len(fixedColumns) + 1 + h.sample
 	}
 	var problem error
-	err = f.EachLine(func(number int, line []byte) bool {
+	err = h.eachLine(f, func(number int, line []byte) bool {
 		switch {
 		case len(bytes.TrimSpace(line)) == 0:
 		case line[0] == '#':
@@ -41,7 +41,7 @@ func Repack(f *text.File, sample string, keep func(line int) bool, out, index io
 		return err
 	}
 	if err = tabix.Write(index, r.contigs); errors.Is(err, tabix.ErrTooLong) {
-		return fault.New(fault.LimitExceeded, "%s cannot be indexed: %v", f.Name, err)
+		return format.TooLarge.Errorf("%s cannot be indexed: %v", f.Name, err)
 	}
 	return err
 }
@@ -79,11 +79,11 @@ func (r *repacker) writeRecord(number int, line []byte) error {
 	opens := len(r.contigs) == 0 || r.contigs[len(r.contigs)-1].Name != string(chrom)
 	switch {
 	case digits == 0 || !isToken(chrom):
-		return fault.At(r.name, number, "a record opens with CHROM and POS, separated by a tab, but this opens with %.40q", line)
+		return format.Malformed.At(r.name, number, "a record opens with CHROM and POS, separated by a tab, but this opens with %.40q", line)
 	case opens && r.seen[string(chrom)], !opens && pos < r.lastPos:
-		return fault.At(r.name, number, "this record is out of order, so the file cannot be indexed; sort it with bcftools sort")
+		return format.Malformed.At(r.name, number, "this record is out of order, so the file cannot be indexed; sort it with bcftools sort")
 	case opens && len(r.contigs) == MaxContigs:
-		return fault.New(fault.LimitExceeded, "%s has records on more than %d contigs", r.name, MaxContigs)
+		return format.TooLarge.Errorf("%s has records on more than %d contigs", r.name, MaxContigs)
 	case opens:
 		r.contigs, r.seen[string(chrom)] = append(r.contigs, &tabix.Contig{Name: string(chrom)}), true
 	}

@@ -91,16 +91,8 @@ func (list EvidenceList) At(line int32) *Evidence {
 	return &list[i]
 }
 
-// columns are the parts of a line that a Field can lie in.
-type columns struct {
-	qual, info []byte
-	// samples is FORMAT and all after it, and sample the index of the one to read.
-	samples []byte
-	sample  int
-}
-
 // find returns a field's text, which is empty if the record lacks it.
-func (c columns) find(f Field) []byte {
+func (c *columns) find(f Field) []byte {
 	switch f.Column {
 	case Qual:
 		return c.qual
@@ -128,7 +120,7 @@ func (c columns) find(f Field) []byte {
 }
 
 // number returns a field's value, or NaN. It reports false for text or a list.
-func (c columns) number(f Field) (float64, bool) {
+func (c *columns) number(f Field) (float64, bool) {
 	written := bytes.TrimSpace(c.find(f))
 	if len(written) == 0 || string(written) == "." {
 		return math.NaN(), true
@@ -141,7 +133,7 @@ func (c columns) number(f Field) (float64, bool) {
 }
 
 // readValues adds what the options ask for of a kept record to the batch.
-func (p *parser) readValues(r *Record, c columns) {
+func (p *parser) readValues(r *Record, c *columns) {
 	if p.options.Value != nil {
 		values := &p.batch.values
 		switch number, ok := c.number(*p.options.Value); {
@@ -156,7 +148,7 @@ func (p *parser) readValues(r *Record, c columns) {
 	}
 }
 
-func (c columns) evidence(r *Record) Evidence {
+func (c *columns) evidence(r *Record) Evidence {
 	e := Evidence{Record: *r}
 	e.Qual, _ = c.number(Field{})
 	e.GQ, _ = c.number(Field{Format, "GQ"})

@@ -1,9 +1,9 @@
-// Package vcf reads the parts of a VCF that a comparison uses
-// (https://samtools.github.io/hts-specs/VCFv4.3.pdf).
+// Package vcf reads the parts of a VCF or BCF that a comparison uses, in versions 4.1
+// to 4.5 (https://samtools.github.io/hts-specs/VCFv4.5.pdf).
 //
 // It is strict about CHROM, POS, REF, ALT and GT, and ignores what the other
 // fields and the header hold, apart from counting the [Oddities] that stricter
-// tools stumble over. Records may come in any order; no index is ever read.
+// tools stumble over. Records may come in any order, and need no index.
 // Positions are zero-based.
 package vcf
 
@@ -17,6 +17,9 @@ const (
 	MaxRecords = 20_000_000
 	// MaxContigs limits the contigs that one file has records on.
 	MaxContigs = 1_000_000
+	// uncountedLines is where Record.Line starts in a file that was read through its index,
+	// and so the limit on the lines of any other.
+	uncountedLines = 1 << 30
 )
 
 // NoEnd is a value of Record.End.
@@ -27,14 +30,17 @@ type Record struct {
 	Ref string
 	// Alt is the ALT column, or "" for ".".
 	Alt string
-	// Filter is the FILTER column, or "" for ".".
+	// Filter is the FILTER column, or "" for ".". Under Options.SampleFilters the
+	// names of FT may follow, after two semicolons.
 	Filter string
 	// GT is nil if the record has none.
 	GT  *Genotype
 	Pos int32
 	// End is INFO/END, which is also the zero-based, exclusive end; 0 if absent,
 	// and NoEnd if it is no position, as in END=. or END=0.
-	End  int32
+	End int32
+	// Line tells records apart and gives their order in the file. It is the one-based
+	// number of the line, unless the record was found through an index.
 	Line int32
 	// Qual is 0 if absent, unreadable or not asked for.
 	Qual float32
@@ -51,6 +57,15 @@ func (r *Record) SpanEnd() int32 {
 	return r.RefEnd()
 }
 
+// beforeSampleFilters cannot be in a column, of which empty names are dropped.
+const beforeSampleFilters = ";;"
+
+// FilterColumn returns Filter less the names that came from FORMAT/FT.
+func (r *Record) FilterColumn() string {
+	column, _, _ := strings.Cut(r.Filter, beforeSampleFilters)
+	return column
+}
+
 // AppendAlts appends the alleles of an ALT column to dst.
 func AppendAlts(dst []string, column string) []string {
 	for column != "" {
@@ -64,7 +79,7 @@ func AppendAlts(dst []string, column string) []string {
 	return dst
 }
 
-// FilterNames returns the names in a FILTER column.
+// FilterNames returns the names in a Record.Filter.
 func FilterNames(column string) []string {
 	return strings.FieldsFunc(column, func(r rune) bool { return r == ';' })
 }
@@ -77,7 +92,10 @@ type File struct {
 	// NoGenotype counts the records without GT, and NoAlt those whose GT names no
 	// ALT, that Options.CallsOnly left out.
 	NoGenotype, NoAlt int
-	Oddities          Oddities
+	// Oddities include those of the contigs.
+	Oddities Oddities
+	// Filters are the names, sorted, that the kept records have in Filter.
+	Filters []string
 	// Values holds Options.Value, and Evidence what Options.Evidence asks for.
 	Values   Values
 	Evidence EvidenceList
@@ -102,24 +120,11 @@ type Contig struct {
 	Marked []Record
 	// LastPos is the position of the contig's last line, kept or not.
 	LastPos int32
+	// Oddities are those of its records.
+	Oddities Oddities
+	Runs     Runs
 
 	packed []*packedRecords
-}
-
-// Oddities counts what the reader put up with.
-type Oddities struct {
-	BOM, SeveralSamples bool
-	// These count lines.
-	Blank, Unsorted, UndeclaredKey, RepeatedInfoKey, TextInInteger, InfiniteQual int
-}
-
-func (o *Oddities) add(other Oddities) {
-	o.Blank += other.Blank
-	o.Unsorted += other.Unsorted
-	o.UndeclaredKey += other.UndeclaredKey
-	o.RepeatedInfoKey += other.RepeatedInfoKey
-	o.TextInInteger += other.TextInInteger
-	o.InfiniteQual += other.InfiniteQual
 }
 
 // Options choose what to read.
@@ -161,6 +166,14 @@ type RecordError struct {
 }
 
 func (e *RecordError) Error() string { return e.Problem }
+
+// In returns the problem with its place: the file, the line if it is known, and the site.
+func (e *RecordError) In(file, contig string) string {
+	if e.Line < uncountedLines {
+		file = fmt.Sprintf("%s line %d", file, e.Line)
+	}
+	return fmt.Sprintf("%s (%.60s:%d): %s", file, contig, e.Pos+1, e.Problem)
+}
 
 // Errorf returns a RecordError about r.
 func (r *Record) Errorf(format string, args ...any) error {

@@ -64,21 +64,25 @@ func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 		content string
 		want    vcf.Oddities
 	}{
-		"clean":             {clean, vcf.Oddities{}},
-		"CRLF":              {strings.ReplaceAll(clean, "\n", "\r\n"), vcf.Oddities{}},
-		"no last line end":  {strings.TrimSpace(clean), vcf.Oddities{}},
-		"trailing tabs":     {strings.ReplaceAll(clean, "\n", "¦¦\n"), vcf.Oddities{}},
-		"BOM":               {"\uFEFF" + clean, vcf.Oddities{BOM: true}},
-		"blank lines":       {"\n" + header + first + "\n" + second + third + "¦¦\n", vcf.Oddities{Blank: 3}},
-		"unsorted":          {header + second + first + third, vcf.Oddities{Unsorted: 1}},
-		"interleaved":       {header + first + third + second, vcf.Oddities{Unsorted: 1}},
-		"header again":      {header + first + header + second + third, vcf.Oddities{}},
-		"odd header lines":  {edited("##FILTER", "##x=<a=<b>,c=\"\xff\">\n##INFO=<\n##FILTER"), vcf.Oddities{}},
-		"wrong Number":      {edited("ID=END,Number=1", "ID=END,Number=A"), vcf.Oddities{}},
-		"undeclared key":    {edited("DP=3", "SVEND=7;DP=3"), vcf.Oddities{UndeclaredKey: 1}},
-		"repeated INFO key": {edited("DP=3", "DP=3;DP=4"), vcf.Oddities{RepeatedInfoKey: 1}},
-		"float in Integer":  {edited("1|2:9", "1|2:9.5"), vcf.Oddities{TextInInteger: 1}},
-		"lower-case words":  {strings.NewReplacer("PASS", "pass", "#CHROM", "#chrom").Replace(clean), vcf.Oddities{UndeclaredKey: 2}},
+		"clean":               {clean, vcf.Oddities{}},
+		"CRLF":                {strings.ReplaceAll(clean, "\n", "\r\n"), vcf.Oddities{}},
+		"no last line end":    {strings.TrimSpace(clean), vcf.Oddities{}},
+		"trailing tabs":       {strings.ReplaceAll(clean, "\n", "¦¦\n"), vcf.Oddities{vcf.StrayLine: 1}},
+		"BOM":                 {"\uFEFF" + clean, vcf.Oddities{vcf.ByteOrderMark: 1}},
+		"blank lines":         {"\n" + header + first + "\n" + second + third + "¦¦\n", vcf.Oddities{vcf.BlankLine: 3}},
+		"unsorted":            {header + second + first + third, vcf.Oddities{vcf.Unsorted: 1}},
+		"interleaved":         {header + first + third + second, vcf.Oddities{vcf.Unsorted: 1}},
+		"header again":        {header + first + header + second + third, vcf.Oddities{vcf.StrayLine: 8}},
+		"odd header lines":    {edited("##FILTER", "##x=<a=<b>,c=\"\xff\">\n##INFO=<\n##FILTER"), vcf.Oddities{vcf.OddDeclaration: 1}},
+		"wrong Number":        {edited("ID=END,Number=1", "ID=END,Number=A"), vcf.Oddities{}},
+		"undeclared key":      {edited("DP=3", "SVEND=7;DP=3"), vcf.Oddities{vcf.UndeclaredKey: 1}},
+		"repeated INFO key":   {edited("DP=3", "DP=3;DP=4"), vcf.Oddities{vcf.RepeatedInfoKey: 1}},
+		"float in Integer":    {edited("1|2:9", "1|2:9.5"), vcf.Oddities{vcf.TextInInteger: 1, vcf.StopsHtslib: 1}},
+		"leading phase marks": {strings.NewReplacer("1|2", "|1|2", "./1", "/./1").Replace(clean), vcf.Oddities{vcf.LeadingPhase: 2, vcf.StopsHtslib: 1}},
+		"spaces in FILTER":    {edited("<DEL>¦.¦PASS", "<DEL>¦.¦ PASS "), vcf.Oddities{vcf.StraySpace: 1}},
+		"space after GT":      {edited("0/0", "0/0 "), vcf.Oddities{vcf.StraySpace: 1}},
+		"telomere":            {header + "chr1¦0¦.¦N¦.[chr2:5[¦.¦.¦.¦GT¦0/1\n" + first + second + third, vcf.Oddities{vcf.AtTelomere: 1}},
+		"lower-case words":    {strings.NewReplacer("PASS", "pass", "#CHROM", "#chrom").Replace(clean), vcf.Oddities{vcf.UndeclaredKey: 2, vcf.StrayLine: 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := check(t, c.content, vcf.Options{}, cleanRecords...).Oddities; got != c.want {
@@ -89,7 +93,7 @@ func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 }
 
 func TestOptions(t *testing.T) {
-	if file := check(t, clean, vcf.Options{CallsOnly: true, SampleFilters: true}, cleanRecords[0], "chr2 0-1 G><DEL> PASS;low ./1"); file.NoAlt != 1 {
+	if file := check(t, clean, vcf.Options{CallsOnly: true, SampleFilters: true}, cleanRecords[0], "chr2 0-1 G><DEL> PASS;;low ./1"); file.NoAlt != 1 {
 		t.Errorf("NoAlt = %d", file.NoAlt)
 	}
 	window := &vcf.Window{OnContig: func(name string) bool { return name == "chr1" }, Start: 19, End: 30}
@@ -104,12 +108,32 @@ func TestOptions(t *testing.T) {
 	}
 }
 
+func TestValidRecordsThatHtslibStumblesOver(t *testing.T) {
+	query := vcf.Options{CallsOnly: true, SampleFilters: true, Sample: "T"}
+	two := strings.Replace(header, "¦S\n", "¦S¦T\n", 1)
+	for name, c := range map[string]struct {
+		content string
+		want    []string
+	}{
+		"FT as a dot":           {header + "c¦5¦.¦A¦C¦.¦PASS¦.¦GT:FT¦0/1:.\n", []string{"c 4-5 A>C PASS 0/1"}},
+		"FT left off":           {header + "c¦5¦.¦A¦C¦.¦PASS¦.¦GT:FT¦0/1\n", []string{"c 4-5 A>C PASS 0/1"}},
+		"a quote in an ALT":     {header + `c¦5¦.¦A¦<a"é>¦.¦.¦.¦GT¦0/1` + "\n", []string{`c 4-5 A><a"é>  0/1`}},
+		"an empty sample":       {header + "c¦5¦.¦A¦C¦.¦.¦.¦DP¦\n", nil},
+		"an empty GT":           {header + "c¦5¦.¦A¦C¦.¦.¦.¦GT:DP¦:3\n", nil},
+		"the last one empty":    {two + "c¦5¦.¦A¦C¦.¦.¦.¦GT¦0/1¦\r\n", nil},
+		"the one before, empty": {two + "c¦5¦.¦A¦C¦.¦.¦.¦GT¦¦1/1\n", []string{"c 4-5 A>C  1/1"}},
+	} {
+		t.Run(name, func(t *testing.T) { check(t, c.content, query, c.want...) })
+	}
+	check(t, two+"c¦5¦.¦A¦C¦.¦.¦.¦GT¦0/1¦\n", vcf.Options{Sample: "S"}, "c 4-5 A>C  0/1")
+}
+
 func TestBadFilesAreRefusedWithPlaceAndCause(t *testing.T) {
 	record := func(from, to string) string { return header + strings.Replace(first, from, to, 1) }
 	for says, content := range map[string]string{
 		"in.vcf is empty":                        "\n",
 		"HTML":                                   "<!DOCTYPE html>\n<title>404</title>",
-		"bcftools view":                          "BCF\x02\x02",
+		"ends within its header":                 "BCF\x02\x02",
 		"line 1: a VCF opens with ##fileformat":  "my calls\n" + clean,
 		"lone carriage return":                   strings.ReplaceAll(clean, "\n", "\r"),
 		"ends before its #CHROM":                 header[:100],

@@ -1,12 +1,6 @@
 package compare
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/truthscore/truthscore/internal/format/vcf"
-	"github.com/truthscore/truthscore/internal/variant/compare/match"
-)
+import "github.com/truthscore/truthscore/internal/variant/compare/match"
 
 // NoteKind groups what a result tells besides its decisions.
 type NoteKind uint8
@@ -69,6 +63,7 @@ const (
 )
 
 var statusReasons = [...]string{
+	match.Filtered:      "filtered",
 	match.TooComplex:    "too_complex",
 	match.TooLong:       "too_long",
 	match.PastContigEnd: pastContigEnd,
@@ -88,55 +83,4 @@ func (n Notes) addOutcomes(input string, outcomes []match.Outcome) {
 			n.Add(Unassessed, input, reason, counts[status])
 		}
 	}
-}
-
-func (n Notes) addOddities(input string, o vcf.Oddities) {
-	n.Flag(Departure, input, "byte_order_mark", o.BOM)
-	n.Flag(Departure, input, "several_samples", o.SeveralSamples)
-	n.Add(Departure, input, "blank_line", o.Blank)
-	n.Add(Departure, input, "unsorted", o.Unsorted)
-	n.Add(Departure, input, "undeclared_key", o.UndeclaredKey)
-	n.Add(Departure, input, "text_in_integer_field", o.TextInInteger)
-	if input == TruthInput { // the query's INFO never reaches vcfeval
-		n.Add(Departure, input, "repeated_info_key", o.RepeatedInfoKey)
-	} else { // and the truth's QUAL is never read
-		n.Add(Departure, input, "infinite_qual", o.InfiniteQual)
-	}
-}
-
-// addQueryTraps notes the valid queries that hap.py loses calls of, or crashes on.
-func (n Notes) addQueryTraps(contigs []*vcf.Contig, compared map[string]*truthContig) {
-	// hap.py's reader recurses once for every record that it drops.
-	const overflowingRun = 30_000
-	for i, c := range contigs {
-		if compared[c.Name] == nil {
-			continue
-		}
-		if strings.ContainsAny(c.Name, ":-") {
-			n.Add(Departure, QueryInput, "contig_name_like_region", len(c.Records))
-		}
-		for k := range c.Records {
-			if i > 0 && compared[contigs[i-1].Name] == nil && c.Records[k].Pos == contigs[i-1].LastPos && c.Records[k].Pos == c.Records[0].Pos {
-				n.Add(Departure, QueryInput, "follows_discarded_contig", 1)
-			}
-			n.Flag(Departure, QueryInput, "long_run_without_calls", k > 0 && c.Records[k].Line-c.Records[k-1].Line > overflowingRun)
-		}
-	}
-}
-
-// mendedByIndexing are the departures that are gone once a callset is bgzipped and
-// indexed, as validators have it.
-var mendedByIndexing = []string{"byte_order_mark", "blank_line"}
-
-// HappyWouldDiffer returns the sorted reasons for which real hap.py would fail on or
-// misread the query, even bgzipped and indexed. If there are none, it decides as we do.
-func (n Notes) HappyWouldDiffer() []string {
-	var reasons []string
-	for note := range n {
-		if note.Kind == Departure && note.Input == QueryInput && !slices.Contains(mendedByIndexing, note.Reason) {
-			reasons = append(reasons, note.Reason)
-		}
-	}
-	slices.Sort(reasons)
-	return reasons
 }
