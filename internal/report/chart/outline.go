@@ -41,8 +41,11 @@ func (c *outlinedText) FillString(face font.Face, at vg.Point, text string) {
 				path.CubeTo(from.Add(control).Scale(1./3), to.Add(control).Scale(1./3), to)
 			}
 		}
+		if len(path) > 0 {
+			c.Fill(path)
+		}
+		path = path[:0]
 		at.X += length(advance)
 		previous = glyph
 	}
-	c.Fill(path)
 }

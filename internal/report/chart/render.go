@@ -1,19 +1,14 @@
 package chart
 
 import (
-	"fmt"
-	"html"
 	"image/png"
 	"io"
 	"math"
-	"strings"
 
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 const (
@@ -73,25 +68,3 @@ func (p *Page) WriteSVG(w io.Writer) error {
 	return err
 }
 
-// SVG returns the page as an element that can stand in HTML. Its texts are escaped.
-func (p *Page) SVG() string {
-	width, height := p.size()
-	canvas := vgsvg.New(width, height)
-	p.drawOn(legibleText{canvas})
-	var document strings.Builder
-	_, _ = canvas.WriteTo(&document) // A Builder takes all that it is given.
-
-	// vgsvg's root has no title and is sized in points, and its texts name one font,
-	// which few readers have.
-	_, shapes, _ := strings.Cut(document.String(), "<g ")
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %.0f" width="%.0[1]f" role="img" aria-label="%[3]s" `+
-		`font-family="Liberation Sans, Arial, Helvetica, sans-serif" xml:space="preserve"><g %[4]s`,
-		width, height, html.EscapeString(legible(p.Title)), strings.ReplaceAll(shapes, `style="font-family:Liberation Sans;`, `style="`))
-}
-
-// legibleText is a canvas that keeps control characters out of a plot's labels.
-type legibleText struct{ vg.Canvas }
-
-func (c legibleText) FillString(face font.Face, at vg.Point, text string) {
-	c.Canvas.FillString(face, at, legible(text))
-}

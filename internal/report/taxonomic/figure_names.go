@@ -2,6 +2,7 @@ package taxonomic
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
 	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
@@ -9,6 +10,9 @@ import (
 
 // maxNameWidth holds all but freak names: NCBI's longest species have about 90 letters.
 const maxNameWidth = 600
+
+// italicRanks are the genus and the ranks below it.
+var italicRanks = []string{"genus", "subgenus", "species group", "species subgroup", "species", "subspecies", "varietas", "forma", "serotype", "strain"}
 
 // latinName matches the words of a name that are set in italics: a genus and an
 // epithet, but no "sp.", strain or number. After "Candidatus", the rest is upright.
@@ -33,13 +37,8 @@ func (r *Result) taxonName(label string, style chart.Style) taxonName {
 	if name == "" {
 		return taxonName{style.Fit(label, maxNameWidth), style}
 	}
-	if latin := latinName.FindStringSubmatch(name); latin != nil && r.isItalic(label) {
+	if latin := latinName.FindStringSubmatch(name); latin != nil && slices.Contains(italicRanks, r.ranks[label]) {
 		style.Italics = len(latin[1])
 	}
 	return taxonName{style.Fit(name, maxNameWidth) + " (" + label + ")", style}
-}
-
-// isItalic reports whether a taxon is a genus or lies below one.
-func (r *Result) isItalic(string) bool {
-	return r.Summary.GetRank() == "genus" || r.Summary.GetRank() == "species"
 }

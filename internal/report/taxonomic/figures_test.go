@@ -15,14 +15,15 @@ import (
 
 // resultOf makes a result in which taxon i has 3i reads called right and i not at all.
 func resultOf(rank string, taxa int) *Result {
-	a, names, reads := new(Annotator), map[string]string{}, uint64(0)
+	a, names, ranks, reads := new(Annotator), map[string]string{}, map[string]string{}, uint64(0)
 	for i := uint64(1); i <= uint64(taxa); i++ {
 		label := fmt.Sprint(i)
 		a.Confusion = append(a.Confusion, &pb.ConfusionCell{Truth: label, Call: label, Reads: 3 * i}, &pb.ConfusionCell{Truth: label, Call: "0", Reads: i})
-		names[label], reads = "Taxon", reads+4*i
+		names[label], ranks[label], reads = "Taxon", rank, reads+4*i
 	}
 	a.Scores = &pb.AnnotatorScores{Annotator: "kaiju", NReads: reads, NTaxa: uint64(taxa), F1: new(0.75), F1Macro: new(4. / 7), R2: new(-2.5)}
-	return &Result{Summary: &pb.AnnotationSummary{Rank: rank, RowsRead: reads, RowsWithTruth: reads}, Annotators: []*Annotator{a}, names: names}
+	a.Classification = &pb.Classification{Sensitivity: new(0.75), Precision: new(1.0)}
+	return &Result{Summary: &pb.SectionSummary{Rank: rank, RowsRead: reads, RowsWithTruth: reads}, Annotators: []*Annotator{a}, names: names, ranks: ranks}
 }
 
 // textsOf returns what a figure says, after checking that none of it starts past the page.
@@ -45,7 +46,7 @@ func textsOf(t *testing.T, page *chart.Page) (texts []string) {
 			if err := decoder.DecodeElement(&text, &start); err != nil {
 				t.Fatal(err)
 			}
-			if text.X > page.Width || text.Y > page.Height {
+			if turned := text.X < 0; !turned && (text.X > page.Width || text.Y > page.Height) {
 				t.Errorf("%s: %+v is off the page", page.Title, text)
 			}
 			texts = append(texts, text.Content)
@@ -59,6 +60,8 @@ func TestTitlesAndCaptions(t *testing.T) {
 		r.scoresFigure():                   {"Annotation quality (genus) Accuracy P-macro R-macro F1-macro F1 (current) R² (current) Accuracy purity F1 purity", "−2.500", "broken bar"},
 		r.heatmap(r.Annotators[0]):         {"kaiju (genus) Taxon  (2) Taxon  (1) unclassified (0)", "(genus): F1 (current) = 0.750", "TP / N = 9 / 12", "F1-macro = 0.571"},
 		r.scatter(r.Annotators[0]):         {"kaiju (genus)", "Taxon  (1)", "(genus): R² (current) = −2.500"},
+		r.sensitivityFigure():              {"Sensitivity and precision (genus)", "kaiju (1.000, 0.750)"},
+		byRankFigure([]*Result{r, exact}):  {"by rank", "genus as given", "kaiju"},
 		exact.scoresFigure():               {"Annotation quality Accuracy"},
 		exact.heatmap(exact.Annotators[0]): {"Scores: F1"},
 		exact.scatter(exact.Annotators[0]): {"Scores: R²"},
