@@ -42,12 +42,24 @@ type queryContig struct {
 	records []vcf.Record
 	// asWritten tells that no step has rewritten the records.
 	asWritten bool
+	// merged tells which of the records were made of two.
+	merged []normalize.Merge
+	// tooComplex may be nil; see [Truth.CompareWatched].
+	tooComplex func(*vcf.Record)
 }
 
 // Compare decides a query, and takes its records over. It gives visit the lines of
 // each of t.Contigs with its index, from several goroutines and in any order. They are
 // valid until it returns.
 func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail classify.Detail, visit func(int, ga4gh.Contig) error) (Notes, error) {
+	return t.CompareWatched(ctx, query, detail, visit, nil)
+}
+
+// CompareWatched is Compare, and also reports each truth record as soon as vcfeval's search
+// is certain to give up on it, from several goroutines. Cancel ctx to stop there.
+func (t *Truth) CompareWatched(
+	ctx context.Context, query *vcf.File, detail classify.Detail, visit func(int, ga4gh.Contig) error, tooComplex func(contig string, truth *vcf.Record),
+) (Notes, error) {
 	notes := maps.Clone(t.notes)
 	calls, err := t.callsByContig(query, notes)
 	if err != nil {
@@ -66,14 +78,32 @@ func (t *Truth) Compare(ctx context.Context, query *vcf.File, detail classify.De
 		if err != nil {
 			return locate(err, query.Name, c.name)
 		}
+		if tooComplex != nil {
+			q.tooComplex = func(r *vcf.Record) { tooComplex(c.name, r) }
+		}
 		lines := spare.Get().(*[]ga4gh.Line)
 		defer spare.Put(lines)
 		if *lines, err = prepared.matcher.lines(ctx, *lines, q, detail, notes); err != nil {
 			return err
 		}
+		traceMerges(*lines, q.merged)
 		return visit(i, ga4gh.Contig{Name: c.name, Lines: *lines, Padding: prepared.padding})
 	})
 	return notes, t.explain(err, notes)
+}
+
+// traceMerges names the second source of each line whose query record had two. Such a
+// record calls no reference allele, which tells it from other pieces of its first source.
+func traceMerges(lines []ga4gh.Line, merges []normalize.Merge) {
+	for _, merge := range merges {
+		i, _ := slices.BinarySearchFunc(lines, merge.Pos, func(l ga4gh.Line, pos int32) int { return int(l.Pos - pos) })
+		for ; i < len(lines) && lines[i].Pos == merge.Pos; i++ {
+			if l := &lines[i]; l.QueryLines == [2]int32{merge.Lines[0]} && !slices.Contains(l.Query.GT.Alleles, 0) {
+				l.QueryLines = merge.Lines
+				break
+			}
+		}
+	}
 }
 
 // callsByContig checks a query against the truth, and returns its compared contigs.
@@ -115,7 +145,7 @@ func (t *Truth) readyQuery(ctx context.Context, c *truthContig, file *vcf.File, 
 	if t.options.Score != nil {
 		setScores(q.records, &file.Values)
 	}
-	q.records, err = t.rewrite(ctx, c, q.records, t.options.Steps, QueryInput, notes)
+	q.records, q.merged, err = t.rewrite(ctx, c, q.records, t.options.Steps, QueryInput, notes)
 	return q, err
 }
 
@@ -153,24 +183,27 @@ func recordsOf(c *vcf.Contig) []vcf.Record {
 }
 
 // rewrite returns one side's records as hap.py's preprocessing leaves them.
-func (t *Truth) rewrite(ctx context.Context, c *truthContig, records []vcf.Record, steps normalize.Steps, input string, notes Notes) ([]vcf.Record, error) {
+func (t *Truth) rewrite(
+	ctx context.Context, c *truthContig, records []vcf.Record, steps normalize.Steps, input string, notes Notes,
+) ([]vcf.Record, []normalize.Merge, error) {
 	normalizer := t.normalizer(c)
 	if steps.None() {
 		notes.Add(Warning, input, refMismatch, normalizer.CountWrongRefs(records))
 		if !t.male {
-			return records, nil
+			return records, nil, nil
 		}
 		rewritten, err := normalizer.RewriteMale(records)
 		notes.Add(Unassessed, input, notCalled, len(records)-len(rewritten))
-		return rewritten, err
+		return rewritten, nil, err
 	}
-	records, omitted, err := normalizer.Normalize(ctx, records)
+	result, err := normalizer.Normalize(ctx, records)
+	omitted := result.Omissions
 	notes.Add(Warning, input, refMismatch, omitted.WrongRef)
 	notes.Add(Unassessed, input, polyploid, omitted.Polyploid)
 	notes.Add(Unassessed, input, symbolic, omitted.Symbolic)
 	notes.Add(Unassessed, input, "end_not_a_position", omitted.NoEnd)
 	notes.Add(Departure, input, "allele_too_long_to_align", omitted.Unaligned)
-	return records, err
+	return result.Records, result.Merges, err
 }
 
 func (t *Truth) normalizer(c *truthContig) normalize.Contig {
@@ -210,7 +243,7 @@ func (t *Truth) eachContig(ctx context.Context, notes Notes, work func(int, Note
 // locate turns a stage's error into a fault that names the file and the place.
 func locate(err error, file, contig string) error {
 	if record, ok := errors.AsType[*vcf.RecordError](err); ok {
-		return fault.New(fault.IncomparableRecord, "%s line %d (%.60s:%d): %s", file, record.Line, contig, record.Pos+1, record.Problem)
+		return fault.New(fault.IncomparableRecord, "%s", record.In(file, contig))
 	}
 	if errors.Is(err, match.ErrNoPath) {
 		return fault.New(fault.IncomparableRecord, "%s on %.60s: %v", file, contig, err)

@@ -83,13 +83,11 @@ func (o Options) dropsFromQuery(r *vcf.Record) bool {
 	case o.PassOnly, slices.Equal(o.DropFilters, []string{"*"}):
 		return true
 	}
-	return !slices.ContainsFunc(vcf.FilterNames(filterColumn(r)), func(name string) bool { return !slices.Contains(o.DropFilters, name) })
+	return !slices.ContainsFunc(vcf.FilterNames(r.FilterColumn()), func(name string) bool { return !slices.Contains(o.DropFilters, name) })
 }
-
-func filterColumn(r *vcf.Record) string { return r.Filter }
 
 // passes reports whether FILTER is "." or holds PASS, which is the test of bcftools.
 func passes(r *vcf.Record) bool {
-	filter := filterColumn(r)
+	filter := r.FilterColumn()
 	return filter == "" || filter == "PASS" || slices.Contains(vcf.FilterNames(filter), "PASS")
 }

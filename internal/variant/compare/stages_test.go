@@ -80,12 +80,12 @@ func TestQueryIsRewrittenAsByHappy(t *testing.T) {
 			}
 			for _, contig := range query.Contigs {
 				if compared := truth.byName[contig.Name]; compared != nil {
-					records, _, err := truth.normalizer(compared).Normalize(t.Context(), contig.Records)
+					result, err := truth.normalizer(compared).Normalize(t.Context(), contig.Records)
 					if err != nil {
 						t.Fatal(err)
 					}
-					if len(records) > 0 {
-						got[contig.Name] = spell(records)
+					if len(result.Records) > 0 {
+						got[contig.Name] = spell(result.Records)
 					}
 				}
 			}

@@ -212,7 +212,7 @@ func (t *Truth) prepare(ctx context.Context, c *truthContig, notes Notes) (_ *pr
 	p := &preparedContig{}
 	records := t.selectRecords(c.source, t.options.dropsFromTruth, TruthInput, notes)
 	c.selected = len(records)
-	if records, err = t.rewrite(ctx, c, records, t.options.truthSteps(), TruthInput, notes); err != nil {
+	if records, _, err = t.rewrite(ctx, c, records, t.options.truthSteps(), TruthInput, notes); err != nil {
 		return nil, locate(err, t.name, c.name)
 	}
 	classifier := &classify.Contig{Reference: c.ref}

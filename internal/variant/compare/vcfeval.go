@@ -57,8 +57,11 @@ func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryC
 		return nil, locate(err, q.file, m.contig.name)
 	}
 	notes.Add(Unassessed, QueryInput, pastContigEnd, len(q.records)-len(callset.Records))
+	for i := 0; q.asWritten && i < len(callset.Records); i++ {
+		callset.Records[i].Filter = callset.Records[i].FilterColumn() // Only rewriting moves FT into FILTER.
+	}
 	truth, query := classify.Side{Records: m.callset.Records}, classify.Side{Records: callset.Records, AsWritten: q.asWritten}
-	if truth.Outcomes, query.Outcomes, err = match.Contig(ctx, m.contig.ref, m.callset, callset); err != nil {
+	if truth.Outcomes, query.Outcomes, err = match.ContigWatched(ctx, m.contig.ref, m.callset, callset, q.tooComplex); err != nil {
 		return nil, locate(err, q.file, m.contig.name)
 	}
 	notes.addOutcomes(TruthInput, truth.Outcomes)

@@ -57,15 +57,14 @@ func (c *Contig) Lines(spare []ga4gh.Line, truth, query Side, detail Detail) ([]
 		return nil, err
 	}
 	markLooseMatches(lines, c.LooseDistance)
-	c.Describe(lines, detail, !query.AsWritten)
+	c.Describe(lines, detail)
 	ga4gh.FinishSuperloci(lines)
 	return lines, nil
 }
 
 // Describe turns the decisions outside the confident regions into UNK, and gives each
-// side its type, zygosity and tags. actualRefs tells that a line with a two-entry query
-// GT has the reference's own bases for REF, which spares looking them up.
-func (c *Contig) Describe(lines []ga4gh.Line, detail Detail, actualRefs bool) {
+// side its type, zygosity and tags.
+func (c *Contig) Describe(lines []ga4gh.Line, detail Detail) {
 	if c.Confident != nil {
 		c.Confident.Mark(c.Reference, lines)
 		for i := range lines {
@@ -76,7 +75,7 @@ func (c *Contig) Describe(lines []ga4gh.Line, detail Detail, actualRefs bool) {
 	}
 	shares := slices.Collect(slices.Chunk(lines, linesPerShare))
 	_ = parallel.Each(len(shares), func(share int) error {
-		classifier := classifier{Contig: c, actualRefs: actualRefs}
+		classifier := classifier{Contig: c}
 		for i := range shares[share] {
 			if l := &shares[share][i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
 				classifier.classify(l)

@@ -30,11 +30,10 @@ func pair(spare []ga4gh.Line, truth, query Side) ([]ga4gh.Line, error) {
 		if nextQ > q {
 			r := &query.Records[q]
 			l.Pos, l.Ref, l.Alt, l.Filter, l.Superlocus = r.Pos, r.Ref, r.Alt, r.Filter, query.Outcomes[q].Superlocus
-			l.Query.GT = r.GT
+			l.Query.GT, l.QueryLines[0], l.ActualRef = r.GT, r.Line, !query.AsWritten
 			l.Query.Decision, l.Query.Match = decide(query.Outcomes[q].Status, ga4gh.FP)
-			l.Query.Qual, l.Query.HasQual = r.Qual, l.Query.Decision.Assessed() && !math.IsNaN(float64(r.Qual))
-			if !l.Query.HasQual {
-				l.Query.Qual = 0
+			if l.Query.Decision.Assessed() && !math.IsNaN(float64(r.Qual)) {
+				l.Query.Qual, l.Query.HasQual = r.Qual, true
 			}
 		}
 		if nextT > t {

@@ -11,7 +11,6 @@ import (
 // classifier fills in BVT, BLT and BI (VariantStatistics.cpp).
 type classifier struct {
 	*Contig
-	actualRefs bool
 	decomposer edit.Decomposer
 	alts       []string
 	effects    []effect
@@ -56,7 +55,7 @@ func (c *classifier) classify(l *ga4gh.Line) {
 	}
 	c.alts, c.effects = vcf.AppendAlts(c.alts[:0], l.Alt), c.effects[:0]
 	ref := l.Ref
-	if !c.actualRefs || !hasQuery(l) {
+	if !l.ActualRef {
 		ref = c.Reference.Like(l.Ref, l.Pos, l.End())
 	}
 	for _, alt := range c.alts {

@@ -39,7 +39,8 @@ func blocks(records []vcf.Record) (cut []block) {
 		if !counts(r) {
 			continue
 		}
-		if sinceGap++; sinceGap > minBlockRecords && r.Pos > lastBase+blockGap {
+		sinceGap++
+		if sinceGap > minBlockRecords && r.Pos > lastBase+blockGap {
 			sinceCut, sinceGap = sinceCut+sinceGap, 0
 			if sinceCut > max(minBlockRecords, total/blocksPerContig) {
 				b := block{first: first, next: i, lastPos: lastBase + blockGap}

@@ -60,6 +60,14 @@ type Omissions struct {
 	WrongRef int
 }
 
+func (o *Omissions) add(other Omissions) {
+	o.Polyploid += other.Polyploid
+	o.Symbolic += other.Symbolic
+	o.NoEnd += other.NoEnd
+	o.Unaligned += other.Unaligned
+	o.WrongRef += other.WrongRef
+}
+
 // call is a record on its way through the stages.
 type call struct {
 	// edits are ALT 1 and ALT 2. A call with none is a placeholder.
@@ -73,31 +81,48 @@ type call struct {
 	// seniority breaks ties in the queue order.
 	seniority int32
 	qual      float32
+	// second is the line of another record that was merged into the call, or 0.
+	second int32
 	// failed marks a record with an ALT that hap.py cannot read. It is neither
 	// decomposed nor shifted.
 	failed bool
 }
 
-// Normalize returns the rewritten records of one contig, in order. A record that
-// hap.py would fail on gives a [vcf.RecordError].
-func (c Contig) Normalize(ctx context.Context, records []vcf.Record) ([]vcf.Record, Omissions, error) {
+// Result is what became of some records.
+type Result struct {
+	// Records are in order. Each has the Line of the record that it was made from.
+	Records   []vcf.Record
+	Merges    []Merge
+	Omissions Omissions
+}
+
+// Merge is a record that was made from two of the file's, on the given lines. Its own Line
+// is the first.
+type Merge struct {
+	Pos   int32
+	Lines [2]int32
+}
+
+// Normalize rewrites the records of one contig. A record that hap.py would fail on gives a
+// [vcf.RecordError].
+func (c Contig) Normalize(ctx context.Context, records []vcf.Record) (Result, error) {
 	cut := blocks(records)
-	written, omitted := make([][]vcf.Record, len(cut)), make([]Omissions, len(cut))
+	parts := make([]Result, len(cut))
 	err := parallel.Each(len(cut), func(i int) (err error) {
-		written[i], omitted[i], err = c.rewriteBlock(ctx, records, cut[i])
+		parts[i], err = c.rewriteBlock(ctx, records, cut[i])
 		return err
 	})
 	if err != nil {
-		return nil, Omissions{}, err
+		return Result{}, err
 	}
-	var total Omissions
-	for _, o := range omitted {
-		total = Omissions{
-			total.Polyploid + o.Polyploid, total.Symbolic + o.Symbolic, total.NoEnd + o.NoEnd,
-			total.Unaligned + o.Unaligned, total.WrongRef + o.WrongRef,
-		}
+	var whole Result
+	written := make([][]vcf.Record, len(cut))
+	for i, part := range parts {
+		written[i], whole.Merges = part.Records, append(whole.Merges, part.Merges...)
+		whole.Omissions.add(part.Omissions)
 	}
-	return joinBlocks(written), total, nil
+	whole.Records = joinBlocks(written)
+	return whole, nil
 }
 
 // pipeline holds the buffers that the stages reuse, and what carries over from
@@ -113,11 +138,12 @@ type pipeline struct {
 	barrier   int32
 	omissions Omissions
 	out       []vcf.Record
+	merges    []Merge
 }
 
 // rewriteBlock rewrites records from the block's first until one lands past its end.
 // It counts omissions among the block's own records only.
-func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block) ([]vcf.Record, Omissions, error) {
+func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block) (Result, error) {
 	// REFs are checked a stretch ahead of the stages. That tight loop waits for many
 	// cache misses at once, and leaves the stages none.
 	const stretch = 128
@@ -127,7 +153,7 @@ func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block)
 	for next, open := b.first, true; open && next < len(records); {
 		if next >= checked {
 			if err := ctx.Err(); err != nil {
-				return nil, own, err
+				return Result{}, err
 			}
 			end := min(next+stretch, b.next)
 			wrongRefs, checked = wrongRefs+c.CountWrongRefs(records[checked:end]), end
@@ -137,14 +163,15 @@ func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block)
 			open, err = p.rewriteBatch(b.lastPos)
 		}
 		if err != nil {
-			return nil, own, err
+			return Result{}, err
 		}
-		if next += read; next <= b.next {
+		next += read
+		if next <= b.next {
 			own = p.omissions
 		}
 	}
 	own.WrongRef = wrongRefs + c.CountWrongRefs(records[checked:b.next])
-	return p.out, own, nil
+	return Result{p.out, p.merges, own}, nil
 }
 
 func (p *pipeline) rewriteBatch(lastPos int32) (open bool, err error) {

@@ -61,7 +61,7 @@ func (p *pipeline) read(r *vcf.Record) (site, error) {
 	case max(s.gt[0], s.gt[1]) == vcf.Missing:
 	case end < r.Pos: // an END just before POS makes a bare insertion
 		return s, r.Errorf("END=%d is before POS", r.End)
-	case r.Pos < 0 || r.Pos >= p.Reference.Len() || end > p.Reference.Len() && max(s.gt[0], s.gt[1]) > 0:
+	case r.Pos < 0 || max(r.Pos+1, end) > p.Reference.Len() && max(s.gt[0], s.gt[1]) > 0:
 		return s, r.Errorf("the record runs outside the contig, which has %d bases; is this the same assembly?", p.Reference.Len())
 	case max(s.gt[0], s.gt[1]) > 0:
 		s.ref = p.Reference.Like(r.Ref, r.Pos, end)

@@ -117,6 +117,9 @@ func (p *pipeline) mergeHets() {
 			merged = append(merged, c)
 			continue
 		}
+		if c.source != last.source {
+			last.second = c.source.Line
+		}
 		last.qual = p.mergedScore(last.qual, c.qual)
 		switch {
 		case last.edits[0] == c.edits[0] && !last.failed:

@@ -26,6 +26,9 @@ func (p *pipeline) write(lastPos int32) (open bool, err error) {
 			return false, err
 		}
 		p.out = append(p.out, r)
+		if c.second != 0 {
+			p.merges = append(p.merges, Merge{r.Pos, [2]int32{r.Line, c.second}})
+		}
 	}
 	return true, nil
 }
@@ -75,7 +78,7 @@ func writtenFilter(r *vcf.Record) (string, error) {
 	var kept []string
 	for _, name := range names {
 		if name == "." {
-			return "", r.Errorf(`hap.py fails on "." as the name of a filter, as in FT=.; write PASS`)
+			return "", r.Errorf(`hap.py fails on "." as the name of a filter`)
 		}
 		if name != "PASS" && !slices.Contains(kept, name) {
 			kept = append(kept, name)
