@@ -1,4 +1,4 @@
-// Package parallel spreads numbered pieces of pure work over the cores.
+// Package parallel spreads numbered tasks over the cores.
 package parallel
 
 import (
@@ -10,7 +10,7 @@ import (
 
 // Each calls work for 0 to count-1, on the calling goroutine and as many more as
 // there are other cores. It returns the error of the lowest number that has one, so
-// the outcome does not depend on which piece ran first.
+// the outcome does not depend on which task ran first.
 func Each(count int, work func(i int) error) error {
 	errs := make([]error, count)
 	var taken atomic.Int64
