@@ -18,11 +18,12 @@ import (
 
 // bench is the settings of a run, and what its workloads share.
 type bench struct {
-	Binary string `default:"./truthscore" type:"existingfile" help:"The binary to time."`
-	Dir    string `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 20 GB."`
-	Seed   uint64 `default:"1" help:"The seed of the generated inputs."`
-	Only   string `placeholder:"REGEXP" help:"Run only the workloads whose names match."`
-	Runs   int    `default:"3" help:"Runs to take the median of. Commands under a second get three times as many."`
+	Binary string        `default:"./truthscore" type:"existingfile" help:"The binary to time."`
+	Dir    string        `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 20 GB."`
+	Seed   uint64        `default:"1" help:"The seed of the generated inputs."`
+	Only   string        `placeholder:"REGEXP" help:"Run only the workloads whose names match."`
+	Runs   int           `default:"3" help:"Runs to take the median of. Commands under a second get three times as many."`
+	Once   time.Duration `default:"8s" help:"Run a command only once if it takes longer than this."`
 
 	Rounds    string `default:"../shared/conformance/vcf/rounds" type:"path" help:"The public rounds, for the workloads on real data."`
 	Python    string `placeholder:"PATH" help:"A Python that has grpcio and protobuf."`
@@ -61,7 +62,7 @@ func (b *bench) run() error {
 		return err
 	}
 	fmt.Println("| Workload | Time | Memory | Peer | Its time | Its memory | Ratio |\n|---|--:|--:|---|--:|--:|--:|")
-	for _, w := range slices.Concat(b.callsetWorkloads(), b.tableWorkloads()) {
+	for _, w := range slices.Concat(b.callsetWorkloads(), b.crowdedWorkloads(), b.tableWorkloads()) {
 		if !only.MatchString(w.name) {
 			continue
 		}

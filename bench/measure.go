@@ -33,9 +33,12 @@ func rounded(x float64) string {
 }
 
 // median runs measure once to warm the page cache and watch memory, which costs
-// time, and then for the wall time.
+// time, and then for the wall time. A long run is watched so seldom that it serves for both.
 func (b *bench) median(measure func(watchMemory bool) (measurement, error)) (measurement, error) {
 	first, err := measure(true)
+	if first.wall > b.Once {
+		return first, err
+	}
 	runs := b.Runs
 	if first.wall < time.Second {
 		runs *= 3
@@ -71,7 +74,7 @@ func runOnce(cmd *exec.Cmd, watchMemory bool, others ...int) (m measurement, err
 	go func() { done <- cmd.Wait() }()
 	for watchMemory && len(done) == 0 {
 		m.memory = max(m.memory, residentMemory(append(others, cmd.Process.Pid)))
-		time.Sleep(time.Millisecond)
+		time.Sleep(min(time.Millisecond+time.Since(start)/100, 20*time.Millisecond))
 	}
 	if err := <-done; err != nil {
 		return m, fmt.Errorf("%v: %w\n%s", cmd, err, &stderr)
