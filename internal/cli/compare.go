@@ -4,83 +4,136 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"io"
+	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
-	"github.com/truthscore/truthscore/server"
 )
 
-// compareCommand has hap.py's names for its flags.
+// compareCommand is hap.py's command line, with a few flags of our own.
 type compareCommand struct {
-	Truth string `arg:"" help:"The truth VCF."`
-	Query string `arg:"" help:"The query VCF."`
+	Truth string `arg:"" help:"The truth, as VCF or BCF."`
+	Query string `arg:"" help:"The query, as VCF or BCF."`
 
-	Reference      string `short:"r" required:"" env:"TRUTHSCORE_REFERENCE,HGREF" placeholder:"FASTA" help:"The reference."`
-	ReportPrefix   string `short:"o" required:"" placeholder:"PREFIX" help:"Write PREFIX.vcf.gz, its index and PREFIX.summary.csv."`
-	FalsePositives string `short:"f" placeholder:"BED" help:"The confident regions."`
-	Engine         string `env:"-" placeholder:"vcfeval" help:"Must be given, as vcfeval: without it hap.py would use xcmp."`
-	Threads        int    `placeholder:"N" help:"How many cores to use. The result is always that of hap.py with 4."`
-	Sample         string `placeholder:"NAME" help:"The sample to read from a VCF that has several."`
-	Quiet          bool   `env:"-" help:"Do not print the summary."`
+	Report      string `env:"-" placeholder:"FILE" help:"Also write a web page with the summary, the curves and the worst strata."`
+	Sample      string `placeholder:"NAME" help:"The sample to read from a VCF that has several."`
+	TruthSample string `placeholder:"NAME" help:"The truth's sample, if it is named otherwise."`
+	QuerySample string `placeholder:"NAME" help:"The query's sample, if it is named otherwise."`
 
-	Harmless harmlessFlags `embed:""`
-	Refused  refusedFlags  `embed:""`
+	happyFlags
+	connectFlags
 	workerFlags
+
+	// commandLine is as the user wrote it.
+	commandLine string
 }
 
 func (*compareCommand) Help() string {
-	return `Runs the native engine in place of hap.py 0.3.15. A hap.py flag that would change the result is refused.
+	return `Takes the place of hap.py 0.3.15: the same flags give the same tables and files. The few that it lacks are refused.
+Linked or copied as hap.py, truthscore is this command.
 
     $ truthscore compare demo/truth.vcf.gz demo/careful.vcf.gz -r demo/ref.fa.gz -o out --engine vcfeval`
 }
 
+func (c *compareCommand) respell(flags []*kong.Flag, args []string) ([]string, error) {
+	c.commandLine = "truthscore compare " + strings.Join(args, " ")
+	return newSpellings(flags).respell(args)
+}
+
 func (c *compareCommand) Validate(parsed *kong.Context) error {
-	switch {
-	case c.Engine != "vcfeval":
-		return errors.New("pass --engine vcfeval: hap.py's other engines, and its default xcmp, decide differently")
-	case c.Threads < 0:
-		return errors.New("--threads must be positive")
-	case strings.HasSuffix(c.ReportPrefix, string(filepath.Separator)):
-		return fmt.Errorf("-o takes the start of a file name, such as %sresult", c.ReportPrefix)
+	if c.Files.ReportPrefix == "" { // To hap.py, --report is short for --report-prefix.
+		c.Files.ReportPrefix, c.Report = c.Report, ""
+	}
+	_, knownEngine := matchEngines[c.Matching.Engine]
+	_, knownGender := genders[c.Matching.Gender]
+	switch prefix := c.Files.ReportPrefix; {
+	case prefix == "":
+		return errors.New("give the start of the output files' names with -o")
+	case strings.HasSuffix(prefix, string(filepath.Separator)):
+		return fmt.Errorf("-o takes the start of a file name, such as %sresult", prefix)
+	case !knownEngine:
+		return fmt.Errorf("--engine is xcmp or vcfeval; truthscore has no %q", c.Matching.Engine)
+	case !knownGender:
+		return fmt.Errorf("--gender is male, female, auto or none, not %q", c.Matching.Gender)
+	case !(c.Counting.CiAlpha >= 0 && c.Counting.CiAlpha < 1):
+		return errors.New("--ci-alpha is a level between 0 and 1, such as 0.05")
 	}
 	return refuseChanges(parsed)
 }
 
 func (c *compareCommand) Run(ctx context.Context, a *app) error {
-	service, err := new(serviceFlags).inProcess(ctx, a, c.startWorkers, func(_ context.Context, _ *app, cfg *server.Config) error {
-		cfg.Threads = c.Threads
-		return nil
-	})
+	service, err := c.connect(ctx, a, c.startWorkers)
 	if err != nil {
 		return err
 	}
-	paths := newOutputPaths(c.ReportPrefix+".vcf.gz", c.ReportPrefix+".summary.csv")
-	if err := prepareOutputs(slices.Collect(maps.Values(paths)), []string{c.Truth, c.Query, c.Reference, c.FalsePositives}); err != nil {
+	req, err := c.request(a.parsed)
+	if err != nil {
 		return err
 	}
-	req := &pb.ScoreVCFRequest{
-		Reference: client.File(c.Reference), Truth: client.File(c.Truth), Confident: client.File(c.FalsePositives),
-		Queries: []*pb.Query{{Vcf: client.File(c.Query)}}, Sample: c.Sample, PlainComparison: true, OutputFiles: true,
-	}
-	return eachCallset(ctx, a, service, req, func(s *streamed) error {
-		if why := s.result.GetNoScore(); why != nil {
-			return errors.New(why.GetMessage())
-		}
-		if err := paths.write(s); err != nil {
-			return err
-		}
-		printNotes(a.stderr, callsets.Callset{Result: s.result}.Notes())
-		if c.Quiet {
-			return nil
-		}
-		_, err := a.stdout.Write(s.files[pb.OutputKind_OUTPUT_KIND_SUMMARY_CSV])
+	files, err := c.newComparisonFiles(req)
+	if err != nil {
 		return err
+	}
+	defer files.discard()
+
+	var result *pb.CompareResult
+	bar := a.newProgress("Comparing")
+	err = service.CompareVCF(ctx, req, func(event *pb.CompareVCFResponse) error {
+		switch event := event.GetEvent().(type) {
+		case *pb.CompareVCFResponse_Progress:
+			bar.set(int64(event.Progress.GetBasesDone()), int64(event.Progress.GetBasesTotal()))
+		case *pb.CompareVCFResponse_Output:
+			return files.write(event.Output)
+		case *pb.CompareVCFResponse_Result:
+			result = event.Result
+			return files.commit()
+		}
+		return nil
 	})
+	bar.clear()
+	switch {
+	case err != nil:
+		return errors.Join(err, c.appendToLog("truthscore: "+describe(err)+"\n"))
+	case result == nil:
+		return errors.New("the server sent no result")
+	}
+	return c.print(a, result)
+}
+
+func (c *compareCommand) print(a *app, result *pb.CompareResult) error {
+	var notes strings.Builder
+	tallies := &pb.Result{Unassessed: result.GetUnassessed(), Departures: result.GetDepartures(), Warnings: result.GetWarnings()}
+	printNotes(&notes, callsets.Callset{Result: tallies}.Notes())
+	if c.Running.Logfile == "" {
+		fmt.Fprint(a.stderr, notes.String())
+	} else if err := c.appendToLog(notes.String()); err != nil {
+		return err
+	}
+	text := happyBanner + "\n"
+	if !c.Running.Quiet && !c.Running.Verbose {
+		for line := range strings.Lines(result.GetSummaryText()) {
+			text += printable(strings.TrimSuffix(line, "\n")) + "\n"
+		}
+	}
+	_, err := io.WriteString(a.stdout, text)
+	return err
+}
+
+// appendToLog adds to the file of --logfile, if there is one. As with hap.py, the file is
+// made even if there is nothing to say.
+func (c *compareCommand) appendToLog(text string) error {
+	if c.Running.Logfile == "" {
+		return nil
+	}
+	log, err := os.OpenFile(c.Running.Logfile, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = log.WriteString(text)
+	return errors.Join(err, log.Close())
 }

@@ -2,72 +2,121 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/alecthomas/kong"
 )
 
-// harmlessFlags are those of hap.py 0.3.15 that, under vcfeval, change neither the
-// annotated VCF's records nor the summary.
+// happyFlags are all of hap.py 0.3.15's. The title of each group starts with "hap.py",
+// which is how spellings tells them from ours. No environment variable sets a flag that
+// chooses how records are decided.
+type happyFlags struct {
+	Files     fileFlags      `embed:"" group:"hap.py's files:"`
+	Selecting selectingFlags `embed:"" group:"hap.py's choice of records:"`
+	Matching  matchingFlags  `embed:"" group:"hap.py's normalising and matching:"`
+	Counting  countingFlags  `embed:"" group:"hap.py's strata and curves:"`
+	Running   runningFlags   `embed:"" group:"hap.py's running:"`
+	Harmless  harmlessFlags  `embed:"" group:"hap.py's running:"`
+	Refused   refusedFlags   `embed:"" group:"hap.py's running:"`
+}
+
+type fileFlags struct {
+	Reference      string `short:"r" required:"" env:"TRUTHSCORE_REFERENCE,HGREF,HG19" placeholder:"FASTA" help:"The reference."`
+	ReportPrefix   string `short:"o" placeholder:"PREFIX" help:"Write PREFIX.summary.csv, PREFIX.vcf.gz and hap.py's other files. Required."`
+	FalsePositives string `short:"f" placeholder:"BED" help:"The confident regions."`
+	WriteCounts    bool   `env:"-" short:"X" hidden:""`
+	NoWriteCounts  bool   `env:"-" help:"Do not write PREFIX.extended.csv."`
+	NoJSON         bool   `env:"-" name:"no-json" help:"Do not write PREFIX.metrics.json.gz."`
+}
+
+type selectingFlags struct {
+	PassOnly         bool   `env:"-" help:"Drop the query's filtered records before matching."`
+	FiltersOnly      string `env:"-" placeholder:"A,B" help:"Drop a query record if all its filters are among these."`
+	UsefilteredTruth bool   `env:"-" help:"Keep the truth's filtered records."`
+	Location         string `env:"-" short:"l" placeholder:"LIST" help:"Compare only records whose POS is in these, such as chr1,chr2:100-200."`
+	TargetRegions    string `env:"-" short:"T" placeholder:"BED" help:"Compare only records whose POS is in this BED."`
+	RestrictRegions  string `env:"-" short:"R" placeholder:"BED" help:"Compare only records that overlap this BED."`
+	Fixchr           bool   `env:"-" help:"Always add chr to the contigs of both VCFs."`
+	NoFixchr         bool   `env:"-" help:"Never add it, even if the reference has it."`
+}
+
+type matchingFlags struct {
+	Engine              string `env:"-" default:"xcmp" placeholder:"xcmp|vcfeval" help:"How records are matched (default: xcmp)."`
+	Gender              string `env:"-" placeholder:"male|female|auto" help:"With male, haploid calls on X and Y are homozygous. It is asked for where hap.py's guess (auto) is unclear."`
+	Leftshift           bool   `env:"-" short:"L" hidden:""`
+	NoLeftshift         bool   `env:"-" help:"Do not shift the query's indels left."`
+	Decompose           bool   `env:"-" hidden:""`
+	NoDecompose         bool   `env:"-" short:"D" help:"Do not cut the query's complex alleles into SNPs and indels."`
+	PreprocessTruth     bool   `env:"-" help:"Normalise the truth as the query is."`
+	AdjustConfRegions   bool   `env:"-" hidden:""`
+	NoAdjustConfRegions bool   `env:"-" help:"Do not pad the confident regions around the truth's insertions."`
+	LoseMatchDistance   uint32 `env:"-" default:"30" aliases:"scmp-distance" help:"vcfeval: how near a true variant a false call counts as FP.al."`
+
+	WindowSize               uint32 `env:"-" short:"w" default:"50" help:"xcmp: the gap that ends a superlocus."`
+	XcmpExpandHapblocks      uint32 `env:"-" default:"30" help:"xcmp: the bases added on each side of a superlocus."`
+	XcmpEnumerationThreshold uint32 `env:"-" default:"16768" help:"xcmp: the most haplotypes to list in a superlocus."`
+	Unhappy                  bool   `env:"-" aliases:"no-haplotype-comparison" help:"xcmp: compare genotypes only."`
+}
+
+type countingFlags struct {
+	Stratification       string   `env:"-" placeholder:"TSV" help:"Count in the strata of this list: a name, a tab and a BED on each line."`
+	StratificationRegion []string `env:"-" sep:"none" placeholder:"NAME:BED" help:"Count in this stratum. May be repeated."`
+	StratificationFixchr bool     `env:"-" help:"Add chr to the contigs of the strata and of -f."`
+	Roc                  string   `env:"-" default:"QUAL" placeholder:"FIELD" help:"The score for the curves: QUAL (default), INFO.key, FORMAT.key or a key."`
+	NoRoc                bool     `env:"-" help:"Compute no curves."`
+	RocFilter            string   `env:"-" placeholder:"A,B" help:"Add SEL curves, which ignore these filters."`
+	RocDelta             float64  `env:"-" default:"0.5" help:"The least step between thresholds."`
+	CiAlpha              float64  `env:"-" placeholder:"ALPHA" help:"Add confidence intervals at this level, such as 0.05."`
+}
+
+type runningFlags struct {
+	Threads      uint32           `placeholder:"N" help:"How many cores to use. The result is always that of hap.py with 4."`
+	Quiet        bool             `env:"-" xor:"verbosity" help:"Do not print the summary."`
+	Verbose      bool             `env:"-" xor:"verbosity" help:"Do not print the summary, and write PREFIX.roc.tsv."`
+	Logfile      string           `env:"-" placeholder:"FILE" help:"Append the notes on the inputs to this file instead of stderr."`
+	HappyVersion happyVersionFlag `env:"-" short:"v" hidden:""`
+}
+
+// happyBanner is the first line of hap.py's output, from which pipelines take its version.
+const happyBanner = "Hap.py v0.3.15"
+
+// happyVersionFlag is hap.py's --version.
+type happyVersionFlag bool
+
+func (happyVersionFlag) BeforeReset(parser *kong.Kong) error {
+	fmt.Fprintln(parser.Stdout, happyBanner)
+	fmt.Fprintln(parser.Stderr, "This is truthscore", version())
+	parser.Exit(exitOK)
+	return nil
+}
+
+// harmlessFlags change none of hap.py's results.
 type harmlessFlags struct {
 	EngineVcfevalTemplate string `env:"-" placeholder:"DIR" help:"Accepted, and not needed."`
 
-	// How hap.py runs.
 	EngineVcfevalPath string `env:"-" hidden:""`
 	ScratchPrefix     string `env:"-" hidden:""`
-	Logfile           string `env:"-" hidden:""`
-	KeepScratch       bool   `env:"-" hidden:"" aliases:"force-interactive,verbose"`
-
-	// Its defaults.
-	WriteVcf    bool `env:"-" hidden:"" short:"V"`
-	WriteCounts bool `env:"-" hidden:"" short:"X"`
-	Leftshift   bool `env:"-" hidden:"" short:"L" aliases:"decompose,adjust-conf-regions"`
-
-	// Its other output files.
-	NoRoc     bool   `env:"-" hidden:"" aliases:"no-json,no-write-counts"`
-	RocFilter string `env:"-" hidden:"" aliases:"roc-regions,roc-delta,ci-alpha"`
-
-	// What only xcmp heeds.
-	Type       string `env:"-" hidden:"" short:"t"`
-	WindowSize int    `env:"-" hidden:"" short:"w" aliases:"xcmp-enumeration-threshold,xcmp-expand-hapblocks"`
-	Unhappy    bool   `env:"-" hidden:"" aliases:"no-haplotype-comparison"`
+	KeepScratch       bool   `env:"-" hidden:""`
+	ForceInteractive  bool   `env:"-" hidden:""`
+	WriteVcf          bool   `env:"-" hidden:"" short:"V"`
+	RocRegions        string `env:"-" hidden:""`
+	Type              string `env:"-" hidden:"" short:"t"`
 }
 
-// refusedFlags are the rest of hap.py's. Each tells what it changes. One with a
+// refusedFlags are those that truthscore lacks. Each tells what it changes. One with a
 // default may be given with that value, which is hap.py's own.
 type refusedFlags struct {
-	Location         string `env:"-" hidden:"" short:"l" changes:"which records are compared"`
-	RestrictRegions  string `env:"-" hidden:"" short:"R" changes:"which records are compared"`
-	TargetRegions    string `env:"-" hidden:"" short:"T" changes:"which records are compared"`
-	PassOnly         bool   `env:"-" hidden:"" changes:"which records are compared"`
-	FiltersOnly      string `env:"-" hidden:"" default:"" changes:"which records are compared"`
-	UsefilteredTruth bool   `env:"-" hidden:"" changes:"which records are compared"`
-	FilterNonref     bool   `env:"-" hidden:"" changes:"which records are compared"`
-	ConvertGvcfTruth bool   `env:"-" hidden:"" changes:"which records are compared"`
-	ConvertGvcfQuery bool   `env:"-" hidden:"" changes:"which records are compared"`
-	ConvertGvcfToVcf bool   `env:"-" hidden:"" changes:"which records are compared"`
-
-	NoLeftshift             bool `env:"-" hidden:"" changes:"how records are normalised"`
-	NoDecompose             bool `env:"-" hidden:"" short:"D" changes:"how records are normalised"`
-	BcftoolsNorm            bool `env:"-" hidden:"" changes:"how records are normalised"`
-	PreprocessTruth         bool `env:"-" hidden:"" changes:"how records are normalised"`
-	PreprocessingWindowSize int  `env:"-" hidden:"" default:"10000" changes:"how records are normalised"`
-
-	Fixchr               bool   `env:"-" hidden:"" changes:"how contigs are named"`
-	NoFixchr             bool   `env:"-" hidden:"" changes:"how contigs are named"`
-	StratificationFixchr bool   `env:"-" hidden:"" changes:"how contigs are named"`
-	Somatic              bool   `env:"-" hidden:"" changes:"genotypes"`
-	SetGt                string `env:"-" hidden:"" changes:"genotypes"`
-	Gender               string `env:"-" hidden:"" default:"auto" changes:"genotypes"`
-	NoAdjustConfRegions  bool   `env:"-" hidden:"" changes:"the confident regions"`
-	ScmpDistance         int    `env:"-" hidden:"" default:"30" changes:"which errors count as near a call"`
-	LoseMatchDistance    int    `env:"-" hidden:"" default:"30" changes:"which errors count as near a call"`
-
-	Stratification       string `env:"-" hidden:"" changes:"the annotated VCF"`
-	StratificationRegion string `env:"-" hidden:"" changes:"the annotated VCF"`
-	Roc                  string `env:"-" hidden:"" default:"QUAL" changes:"the annotated VCF"`
-	OutputVtc            bool   `env:"-" hidden:"" changes:"the annotated VCF"`
-	PreserveInfo         bool   `env:"-" hidden:"" changes:"the annotated VCF"`
-	Bcf                  bool   `env:"-" hidden:"" changes:"the annotated VCF"`
+	FilterNonref            bool   `env:"-" hidden:"" changes:"which records are compared"`
+	ConvertGvcfTruth        bool   `env:"-" hidden:"" changes:"which records are compared"`
+	ConvertGvcfQuery        bool   `env:"-" hidden:"" changes:"which records are compared"`
+	ConvertGvcfToVcf        bool   `env:"-" hidden:"" changes:"which records are compared"`
+	BcftoolsNorm            bool   `env:"-" hidden:"" changes:"how records are normalised"`
+	PreprocessingWindowSize int    `env:"-" hidden:"" default:"10000" changes:"how records are normalised"`
+	Somatic                 bool   `env:"-" hidden:"" changes:"genotypes"`
+	SetGt                   string `env:"-" hidden:"" changes:"genotypes"`
+	OutputVtc               bool   `env:"-" hidden:"" changes:"the annotated VCF"`
+	PreserveInfo            bool   `env:"-" hidden:"" changes:"the annotated VCF"`
+	Bcf                     bool   `env:"-" hidden:"" changes:"the annotated VCF"`
 }
 
 // refuseChanges names the first of refusedFlags that was given.
@@ -84,4 +133,14 @@ func refuseChanges(parsed *kong.Context) error {
 		return fmt.Errorf("%s changes %s, and truthscore cannot follow hap.py there; leave it out, or run hap.py itself", given, flag.Tag.Get("changes"))
 	}
 	return nil
+}
+
+// turnedOff reports whether --no-NAME was given, and no --NAME after it.
+func turnedOff(parsed *kong.Context, name string) bool {
+	for _, step := range slices.Backward(parsed.Path) {
+		if step.Flag != nil && (step.Flag.Name == name || step.Flag.Name == "no-"+name) {
+			return step.Flag.Name != name
+		}
+	}
+	return false
 }

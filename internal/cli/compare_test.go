@@ -1,77 +1,200 @@
 package cli
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
 	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/testing/protocmp"
+
+	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-const confidentCase = "testdata/vcf/edge/confident/"
+const happyInputs = "testdata/commands/happy/inputs/"
 
+// compareTo returns a command line in which "@" stands for the folder of the inputs.
 func compareTo(prefix, flags string) []string {
-	return append([]string{
-		"compare", confidentCase + "truth.vcf", confidentCase + "query.vcf",
-		"-r", confidentCase + "ref.fa", "-f", confidentCase + "confident.bed", "-o", prefix,
-	}, strings.Fields(flags)...)
+	line := "compare @truth.vcf.gz @query.vcf.gz -r @ref.fa.gz --engine vcfeval -o " + prefix + " " + flags
+	return strings.Fields(strings.ReplaceAll(line, "@", happyInputs))
 }
 
-func TestCompareWritesHappysFilesWhateverHarmlessFlagsItGets(t *testing.T) {
-	atRoot(t)
-	summary := contentOf(t, confidentCase+"expected/summary.csv")
-	var plain string
-	for _, flags := range []string{
-		"",
-		"--threads 1 --engine-vcfeval-template ref.sdf --engine-vcfeval-path rtg --scratch-prefix s --keep-scratch --force-interactive",
-		"--verbose --logfile log -V -X -L --write-vcf --write-counts --leftshift --decompose --adjust-conf-regions",
-		"--no-roc --no-json --no-write-counts --roc-filter LowQ --roc-regions a --roc-regions b --roc-delta 2 --ci-alpha 0.05",
-		"-t ga4gh -w 5 --xcmp-enumeration-threshold 2 --xcmp-expand-hapblocks 1 --unhappy --no-haplotype-comparison",
-		"--gender auto --roc QUAL --preprocessing-window-size 10000 --scmp-distance=30 --lose-match-distance 30 --filters-only=",
+// requestOf returns what a command line asks of the service.
+func requestOf(t testing.TB, args ...string) (*pb.CompareVCFRequest, error) {
+	t.Helper()
+	c := &compareCommand{}
+	commands := []command{{"compare", "", c}}
+	parser := newParser(commands, kong.Writers(t.Output(), t.Output()), kong.Exit(func(int) {}))
+	parsed, err := parse(parser, commands, append([]string{"compare"}, args...))
+	if err != nil {
+		return nil, err
+	}
+	c.commandLine = c.Files.ReportPrefix // so that it is compared too
+	return c.request(parsed)
+}
+
+func TestCompareReadsItsFlagsAsArgparseDoes(t *testing.T) {
+	for spelled, plain := range map[string]string{
+		"--ref=f.fa --false f.bed --pass --thr 3":               "--reference f.fa --false-positives f.bed --pass-only --threads 3",
+		"-rf.fa -T=t.bed -VXDl chr1":                            "-r f.fa -T t.bed --no-decompose --location chr1",
+		"--target t.bed --restrict r.bed --gen male":            "-T t.bed -R r.bed --gender male",
+		"--repo other --no-hap --scmp 7":                        "-o other --unhappy --lose-match-distance 7",
+		"--no-leftshift -L -D --decompose":                      "",
+		"--leftshift --no-leftshift --fixchr --no-fixchr":       "--no-leftshift --no-fixchr",
+		"--no-adjust-conf-regions --adjust-conf-regions":        "",
+		"--no-write-counts -X --engine=vcfeval --engine xcmp":   "",
+		"--gender none --filters-only= -f= --roc QUAL":          "--gender female",
+		"--engine-vcfeval-template s --engine-vcfeval-path rtg": "",
+		"--scratch-prefix s --keep-scratch --force-interactive": "",
+		"-t ga4gh --roc-regions a --roc-regions b --write-vcf":  "",
+		"--preprocessing-window-size 10000":                     "",
+		"--roc-filter A;B":                                      "--roc-filter A,B",
 	} {
-		dir := t.TempDir()
-		got := run(t, compareTo(filepath.Join(dir, "out"), "--engine vcfeval "+flags)...)
-		if got.code != 0 || got.stdout != summary || contentOf(t, filepath.Join(dir, "out.summary.csv")) != summary {
-			t.Fatalf("%q: got %+v", flags, got)
+		got, err := requestOf(t, strings.Fields("-r ref.fa truth.vcf -o out query.vcf "+spelled)...)
+		if err != nil {
+			t.Errorf("%s: %v", spelled, err)
+			continue
 		}
-		if diff := cmp.Diff([]string{"out.summary.csv", "out.vcf.gz", "out.vcf.gz.tbi"}, filesIn(t, dir)); diff != "" {
-			t.Errorf("%q (-want +got):\n%s", flags, diff)
-		}
-		if annotated := unpacked(t, filepath.Join(dir, "out.vcf.gz")); flags == "" {
-			plain = annotated
-		} else if annotated != plain {
-			t.Errorf("%q changed the annotated VCF", flags)
+		want, _ := requestOf(t, strings.Fields("truth.vcf query.vcf -r ref.fa -o out "+plain)...)
+		if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", spelled, diff)
 		}
 	}
 }
 
-func TestCompareRefusesWhatWouldChangeTheResult(t *testing.T) {
+func TestCompareTakesReportForThePrefixWhereHappyWould(t *testing.T) {
+	alone, _ := requestOf(t, "t.vcf", "q.vcf", "-r", "ref.fa", "--report", "out")
+	both, _ := requestOf(t, "t.vcf", "q.vcf", "-r", "ref.fa", "--report", "page.html", "-o", "out")
+	if alone.GetCommandLine() != "out" || alone.GetReport() || both.GetCommandLine() != "out" || !both.GetReport() {
+		t.Errorf("got %v and %v", alone, both)
+	}
+}
+
+func FuzzCompareSpellings(f *testing.F) {
+	f.Add("t.vcf q.vcf --ref=f.fa -VXDl chr1 --roc-delta -1 -- -o")
+	flags := newParser([]command{{"compare", "", &compareCommand{}}}).Model.Children[0].Flags
+	f.Fuzz(func(t *testing.T, line string) {
+		once, err := newSpellings(flags).respell(strings.Split(line, " "))
+		if err != nil {
+			return
+		}
+		if twice, err := newSpellings(flags).respell(once); err != nil || !slices.Equal(once, twice) {
+			t.Errorf("%q became %q, and then %q, %v", line, once, twice, err)
+		}
+	})
+}
+
+func TestCompareRefusesWhatItCannotDo(t *testing.T) {
 	atRoot(t)
 	dir := t.TempDir()
 	refused := map[string]string{
-		"-l chr1": "--location changes", "-R r.bed": "--restrict-regions changes", "-T t.bed": "--target-regions changes",
-		"-D": "--no-decompose changes", "--filters-only LowQ": "--filters-only changes", "--set-gt hom": "--set-gt changes",
-		"--stratification s.tsv": "--stratification changes", "--stratification-region a:a.bed": "--stratification-region changes",
-		"--gender male": "other than auto", "--roc GQ": "other than QUAL", "--preprocessing-window-size 5": "other than 10000",
-		"--scmp-distance 5": "other than 30", "--lose-match-distance 5": "other than 30",
-		"--engine xcmp": "--engine vcfeval", "--threads=-1": "positive", "--pass": "unknown flag", "-o " + dir + "/": "start of a file name",
+		"--set-gt hom": "--set-gt changes", "--preprocessing-window-size 5": "other than 10000", "--som": "--somatic changes",
+		"--engine scmp-distance": "xcmp or vcfeval", "--gender m": "male, female", "--ci-alpha 95": "between 0 and 1",
+		"--threads=-1": "--threads", "--pas-only": "unknown flag", "--pre": "--preprocess-truth, --preprocessing-window-size",
+		"-T --pass-only": "needs a value", "-o " + dir + "/": "start of a file name", "--stratification-region a.bed": "NAME:BED",
+		"--quiet --verbose": "--quiet", "--report " + dir + "/out.summary.csv": "another output", "--logfile @query.vcf.gz": "one of the inputs",
 	}
-	for flag := range strings.FieldsSeq(`--pass-only --usefiltered-truth --filter-nonref --convert-gvcf-truth --convert-gvcf-query
-		--convert-gvcf-to-vcf --no-leftshift --bcftools-norm --preprocess-truth --fixchr --no-fixchr --stratification-fixchr --somatic
-		--no-adjust-conf-regions --output-vtc --preserve-info --bcf`) {
+	for flag := range strings.FieldsSeq(`--filter-nonref --convert-gvcf-truth --convert-gvcf-query --convert-gvcf-to-vcf
+		--bcftools-norm --output-vtc --preserve-info --bcf`) {
 		refused[flag] = flag + " changes"
 	}
 	for flags, says := range refused {
-		got := run(t, compareTo(filepath.Join(dir, "out"), "--engine vcfeval "+flags)...)
-		if got.code != 2 || got.stdout != "" || !strings.Contains(got.stderr, says) {
+		got := run(t, compareTo(filepath.Join(dir, "out"), flags)...)
+		if got.code != 2 || got.stdout != "" || !strings.Contains(got.stderr, says) || len(filesIn(t, dir)) > 0 {
 			t.Errorf("%s: got %+v", flags, got)
 		}
 	}
-	// To hap.py, no engine means xcmp, whatever our own variable says.
-	t.Setenv("TRUTHSCORE_ENGINE", "vcfeval")
-	if got := run(t, compareTo(filepath.Join(dir, "out"), "")...); got.code != 2 || len(filesIn(t, dir)) > 0 {
-		t.Errorf("got %+v, and the files %v", got, filesIn(t, dir))
+}
+
+// Each of these could otherwise pass for a callset that found nothing.
+func TestCompareRefusesRegionsThatDoNotFit(t *testing.T) {
+	atRoot(t)
+	dir := t.TempDir()
+	empty, nowhere := put(t, filepath.Join(dir, "empty.bed"), ""), put(t, filepath.Join(dir, "nowhere.bed"), "chr1\t0\t1\n")
+	for flags, says := range map[string]string{
+		"-T @strata/no-chr.bed": "share no contig", "-R @strata/no-chr.bed": "share no contig", "-f @strata/no-chr.bed": "share no contig",
+		"-T " + empty: "no intervals", "-T " + nowhere: "no passing record in the selected regions",
+		"-l 1": `"chr1"`, "-l chr1:900-100": "ends before it starts", "-l chr1:1,000-2,000": "000-2", "-l chr1:1-2": "nothing to count",
+		"--stratification " + empty: "lists no strata", "--stratification @ref.fa.gz": "line 1",
+		"--stratification-region a:@targets.bed --stratification-region a:@regions.bed": `"a"`,
+	} {
+		out := t.TempDir()
+		got := run(t, compareTo(filepath.Join(out, "out"), flags)...)
+		if got.code != 1 || got.stdout != "" || !strings.Contains(got.stderr, says) || len(filesIn(t, out)) > 0 {
+			t.Errorf("%s: got %+v", flags, got)
+		}
+	}
+}
+
+func TestCompareWarnsOfWhatTheTablesHide(t *testing.T) {
+	atRoot(t)
+	for flags, says := range map[string]string{
+		"--roc VQSLOD": "no roc field",
+		"":             "query contig without truth",
+	} {
+		got := run(t, compareTo(filepath.Join(t.TempDir(), "out"), flags)...)
+		if got.code != 0 || !strings.Contains(got.stderr, says) {
+			t.Errorf("%s: got %+v", flags, got)
+		}
+	}
+}
+
+func TestCompareAsksForTheSexOnlyWhereItMatters(t *testing.T) {
+	atRoot(t)
+	male := happyInputs + "truth-male.vcf.gz"
+	for flags, want := range map[string]outcome{
+		"":              {code: 1, stderr: "--gender male"},
+		"--gender auto": {code: 0, stderr: "ambiguous sex"},
+		"-l chr1":       {code: 0},
+	} {
+		args := []string{"compare", male, male, "-r", happyInputs + "ref.fa.gz", "--engine=vcfeval", "-o", filepath.Join(t.TempDir(), "out")}
+		got := run(t, append(args, strings.Fields(flags)...)...)
+		if got.code != want.code || !strings.Contains(got.stderr, want.stderr) {
+			t.Errorf("%q: got %+v", flags, got)
+		}
+	}
+}
+
+func TestStrataListIsReadHoweverItWasSaved(t *testing.T) {
+	atRoot(t)
+	strata, err := readStrataList(happyInputs+"list.tsv", []byte("\uFEFFa\ttargets.bed\r\n\r\nb c \t"+happyInputs+"regions.bed\t\r\n"))
+	want := []*pb.Stratum{
+		{Name: "a", Bed: &pb.File{Name: happyInputs + "targets.bed"}}, {Name: "b c", Bed: &pb.File{Name: happyInputs + "regions.bed"}},
+	}
+	if diff := cmp.Diff(want, strata, protocmp.Transform()); err != nil || diff != "" {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
+	}
+}
+
+func FuzzStrataList(f *testing.F) {
+	f.Add([]byte("a\tcompare.go\n\nb\tcli.go\n"))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		strata, err := readStrataList("list.tsv", content)
+		if err == nil && slices.ContainsFunc(strata, func(s *pb.Stratum) bool { return s.GetName() == "" || !exists(s.GetBed().GetName()) }) {
+			t.Errorf("%q gave %v", content, strata)
+		}
+	})
+}
+
+func TestCompareWritesTheSameFilesThroughAServer(t *testing.T) {
+	atRoot(t)
+	here, there := t.TempDir(), t.TempDir()
+	const flags = "-f @confident.bed --stratification @strata-two.tsv --report "
+	local := run(t, compareTo(filepath.Join(here, "out"), flags+filepath.Join(here, "page.html"))...)
+	remote := run(t, compareTo(filepath.Join(there, "out"), flags+filepath.Join(there, "page.html")+" --server "+realServer(t))...)
+	if local.code != 0 || local != remote || !slices.Equal(filesIn(t, here), filesIn(t, there)) {
+		t.Fatalf("got %+v with %v, and %+v with %v", local, filesIn(t, here), remote, filesIn(t, there))
+	}
+	for _, name := range []string{"out.vcf.gz", "out.vcf.gz.tbi", "out.extended.csv", "out.roc.all.csv.gz"} {
+		if contentOf(t, filepath.Join(here, name)) != contentOf(t, filepath.Join(there, name)) {
+			t.Errorf("%s differs", name)
+		}
+	}
+	if !strings.Contains(contentOf(t, filepath.Join(there, "page.html")), "<html") {
+		t.Error("the report is no page")
 	}
 }
 
@@ -79,23 +202,37 @@ func TestCompareLosesNothingWhenItFails(t *testing.T) {
 	atRoot(t)
 	dir := t.TempDir()
 	query := put(t, filepath.Join(dir, "calls.vcf.gz"), "not a VCF\n")
+	earlier := put(t, filepath.Join(dir, "out.summary.csv"), "earlier\n")
 	for prefix, code := range map[string]int{"calls": 2, "out": 1} {
 		got := run(t, "compare", "demo/truth.vcf.gz", query, "-r", "demo/ref.fa.gz", "-o", filepath.Join(dir, prefix), "--engine=vcfeval")
 		if got.code != code || got.stdout != "" || !strings.Contains(got.stderr, "calls.vcf.gz") {
 			t.Errorf("%s: got %+v", prefix, got)
 		}
 	}
-	if contentOf(t, query) != "not a VCF\n" || !slices.Equal(filesIn(t, dir), []string{"calls.vcf.gz"}) {
+	if contentOf(t, query) != "not a VCF\n" || contentOf(t, earlier) != "earlier\n" || len(filesIn(t, dir)) != 2 {
 		t.Errorf("the folder was changed: %v", filesIn(t, dir))
 	}
 }
 
-func TestCompareCanBeQuietAndReadsHGREF(t *testing.T) {
+func TestCompareCanBeQuietKeepsALogAndReadsHGREF(t *testing.T) {
 	atRoot(t)
-	t.Setenv("HGREF", "demo/ref.fa.gz")
+	t.Setenv("HGREF", happyInputs+"ref.fa.gz")
+	t.Setenv("A_SECRET", "swordfish")
 	prefix := filepath.Join(t.TempDir(), "out")
-	got := run(t, "compare", "demo/truth.vcf.gz", careful, "-o", prefix, "--engine=vcfeval", "--quiet")
-	if got.code != 0 || got.stdout != "" || !strings.HasPrefix(contentOf(t, prefix+".summary.csv"), "Type,Filter,") {
+	got := run(t, "compare", happyInputs+"truth.vcf.gz", happyInputs+"query.vcf.gz", "-o", prefix, "--engine=vcfeval", "--quiet", "--logfile", prefix+".log")
+	if got != (outcome{stdout: "Hap.py v0.3.15\n"}) || !strings.Contains(contentOf(t, prefix+".log"), "not assessed") {
 		t.Errorf("got %+v", got)
+	}
+	host, _ := os.Hostname()
+	if info := contentOf(t, prefix+".runinfo.json"); strings.Contains(info, "swordfish") || strings.Contains(info, `"`+host+`"`) {
+		t.Errorf("runinfo.json tells of the machine: %s", info)
+	}
+}
+
+func TestCompareGivesHappysVersion(t *testing.T) {
+	for _, flag := range []string{"-v", "--version", "--vers"} {
+		if got := run(t, "compare", flag); got.code != 0 || got.stdout != "Hap.py v0.3.15\n" {
+			t.Errorf("%s: got %+v", flag, got)
+		}
 	}
 }

@@ -1140,8 +1140,10 @@ type CompareResult struct {
 	Sex Sex `protobuf:"varint,6,opt,name=sex,proto3,enum=truthscore.v1.Sex" json:"sex,omitempty"`
 	// The version of truthscore.
 	ProductVersion string `protobuf:"bytes,7,opt,name=product_version,json=productVersion,proto3" json:"product_version,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The summary as hap.py prints it.
+	SummaryText   string `protobuf:"bytes,8,opt,name=summary_text,json=summaryText,proto3" json:"summary_text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CompareResult) Reset() {
@@ -1219,6 +1221,13 @@ func (x *CompareResult) GetSex() Sex {
 func (x *CompareResult) GetProductVersion() string {
 	if x != nil {
 		return x.ProductVersion
+	}
+	return ""
+}
+
+func (x *CompareResult) GetSummaryText() string {
+	if x != nil {
+		return x.SummaryText
 	}
 	return ""
 }
@@ -1333,7 +1342,7 @@ const file_truthscore_v1_compare_proto_rawDesc = "" +
 	"\x14_query_het_hom_ratio\"7\n" +
 	"\rCompareOutput\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
-	"\x04data\x18\x02 \x01(\fR\x04data\"\xe5\x02\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\"\x88\x03\n" +
 	"\rCompareResult\x123\n" +
 	"\asummary\x18\x01 \x03(\v2\x19.truthscore.v1.CompareRowR\asummary\x124\n" +
 	"\n" +
@@ -1345,7 +1354,8 @@ const file_truthscore_v1_compare_proto_rawDesc = "" +
 	"\bwarnings\x18\x04 \x03(\v2\x14.truthscore.v1.TallyR\bwarnings\x122\n" +
 	"\x06engine\x18\x05 \x01(\x0e2\x1a.truthscore.v1.MatchEngineR\x06engine\x12$\n" +
 	"\x03sex\x18\x06 \x01(\x0e2\x12.truthscore.v1.SexR\x03sex\x12'\n" +
-	"\x0fproduct_version\x18\a \x01(\tR\x0eproductVersion*\\\n" +
+	"\x0fproduct_version\x18\a \x01(\tR\x0eproductVersion\x12!\n" +
+	"\fsummary_text\x18\b \x01(\tR\vsummaryText*\\\n" +
 	"\vMatchEngine\x12\x1c\n" +
 	"\x18MATCH_ENGINE_UNSPECIFIED\x10\x00\x12\x15\n" +
 	"\x11MATCH_ENGINE_XCMP\x10\x01\x12\x18\n" +

@@ -32,12 +32,13 @@ class CompareProgress(_message.Message):
     def __init__(self, bases_done: _Optional[int] = ..., bases_total: _Optional[int] = ...) -> None: ...
 
 class CompareResult(_message.Message):
-    __slots__ = ["departures", "engine", "product_version", "sex", "summary", "unassessed", "warnings"]
+    __slots__ = ["departures", "engine", "product_version", "sex", "summary", "summary_text", "unassessed", "warnings"]
     DEPARTURES_FIELD_NUMBER: _ClassVar[int]
     ENGINE_FIELD_NUMBER: _ClassVar[int]
     PRODUCT_VERSION_FIELD_NUMBER: _ClassVar[int]
     SEX_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_TEXT_FIELD_NUMBER: _ClassVar[int]
     UNASSESSED_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     departures: _containers.RepeatedCompositeFieldContainer[_vcf_pb2.Tally]
@@ -45,9 +46,10 @@ class CompareResult(_message.Message):
     product_version: str
     sex: Sex
     summary: _containers.RepeatedCompositeFieldContainer[CompareRow]
+    summary_text: str
     unassessed: _containers.RepeatedCompositeFieldContainer[_vcf_pb2.Tally]
     warnings: _containers.RepeatedCompositeFieldContainer[_vcf_pb2.Tally]
-    def __init__(self, summary: _Optional[_Iterable[_Union[CompareRow, _Mapping]]] = ..., unassessed: _Optional[_Iterable[_Union[_vcf_pb2.Tally, _Mapping]]] = ..., departures: _Optional[_Iterable[_Union[_vcf_pb2.Tally, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[_vcf_pb2.Tally, _Mapping]]] = ..., engine: _Optional[_Union[MatchEngine, str]] = ..., sex: _Optional[_Union[Sex, str]] = ..., product_version: _Optional[str] = ...) -> None: ...
+    def __init__(self, summary: _Optional[_Iterable[_Union[CompareRow, _Mapping]]] = ..., unassessed: _Optional[_Iterable[_Union[_vcf_pb2.Tally, _Mapping]]] = ..., departures: _Optional[_Iterable[_Union[_vcf_pb2.Tally, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[_vcf_pb2.Tally, _Mapping]]] = ..., engine: _Optional[_Union[MatchEngine, str]] = ..., sex: _Optional[_Union[Sex, str]] = ..., product_version: _Optional[str] = ..., summary_text: _Optional[str] = ...) -> None: ...
 
 class CompareRow(_message.Message):
     __slots__ = ["f1_score", "filter", "fp_al", "fp_gt", "frac_na", "precision", "query_fp", "query_het_hom_ratio", "query_titv_ratio", "query_total", "query_tp", "query_unk", "recall", "subset", "subtype", "truth_fn", "truth_het_hom_ratio", "truth_titv_ratio", "truth_total", "truth_tp", "type"]
