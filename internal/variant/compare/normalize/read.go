@@ -35,7 +35,8 @@ func IsCall(r *vcf.Record) bool {
 }
 
 func (p *pipeline) read(r *vcf.Record) (site, error) {
-	s := site{gt: [2]int{vcf.Missing, vcf.Missing}, failed: r.End == 0 && hasNoLength(r.Ref)}
+	end, hasLength := Span(r)
+	s := site{gt: [2]int{vcf.Missing, vcf.Missing}, failed: !hasLength}
 	s.ploidy = copy(s.gt[:], r.GT.Alleles)
 	written := s.gt
 	p.alts = vcf.AppendAlts(p.alts[:0], r.Alt)
@@ -57,12 +58,12 @@ func (p *pipeline) read(r *vcf.Record) (site, error) {
 	if s.ploidy == 1 && p.DoubleHaploid {
 		s.gt[1], s.ploidy = s.gt[0], 2
 	}
-	switch end := spanEnd(r); {
+	switch {
 	case max(s.gt[0], s.gt[1]) == vcf.Missing:
 	case end < r.Pos: // an END just before POS makes a bare insertion
 		return s, r.Errorf("END=%d is before POS", r.End)
 	case r.Pos < 0 || max(r.Pos+1, end) > p.Reference.Len() && max(s.gt[0], s.gt[1]) > 0:
-		return s, r.Errorf("the record runs outside the contig, which has %d bases; is this the same assembly?", p.Reference.Len())
+		return s, OutsideContig(r, p.Reference)
 	case max(s.gt[0], s.gt[1]) > 0:
 		s.ref = p.Reference.Like(r.Ref, r.Pos, end)
 	}
@@ -84,17 +85,9 @@ func slipped(gt [2]int) [2]int {
 
 // add returns the number of an ALT. One that fails takes all later ALTs with it.
 func (s *site) add(written string) int {
-	alt, spelled := edit.Nucleotides(written)
-	switch {
-	case spelled:
-	case alt == "<DEL>":
-		alt = ""
-	case alt == "*" || alt == "<NON_REF>":
-		return vcf.Missing
-	default:
-		s.failed = true
-	}
-	if s.failed {
+	alt, kind := ReadAlt(written)
+	s.failed = s.failed || kind == Unreadable
+	if s.failed || kind == Ignored {
 		return vcf.Missing
 	}
 	if known := slices.Index(s.alts, alt); known >= 0 {
@@ -102,22 +95,6 @@ func (s *site) add(written string) int {
 	}
 	s.alts = append(s.alts, alt)
 	return len(s.alts)
-}
-
-func hasNoLength(ref string) bool {
-	for i := range len(ref) {
-		if ref[i] == '.' || ref[i] == '-' || ref[i] == '*' {
-			return true
-		}
-	}
-	return false
-}
-
-func spanEnd(r *vcf.Record) int32 {
-	if r.End == 0 && hasNoLength(r.Ref) {
-		return r.Pos + 1
-	}
-	return r.SpanEnd()
 }
 
 // readBatch splits the next batch of records into calls, and returns how many

@@ -35,7 +35,7 @@ func (p *pipeline) write(lastPos int32) (open bool, err error) {
 
 // spell returns a call as a record, with REF taken from the reference.
 func (p *pipeline) spell(c *call) (vcf.Record, error) {
-	filter, err := writtenFilter(c.source)
+	filter, err := WrittenFilter(c.source)
 	if err != nil {
 		return vcf.Record{}, err
 	}
@@ -52,19 +52,14 @@ func (p *pipeline) spell(c *call) (vcf.Record, error) {
 		r.Ref, r.Alt = e.Ref, e.Alt
 		return r, nil
 	}
-	r.Ref, p.text = p.Reference.Like(c.source.Ref, start, end), p.text[:0]
-	for _, e := range c.edits[:c.alts] {
-		if len(e.Ref) == len(r.Ref) && e.Alt == "" {
-			e.Alt = "<DEL>"
-		}
-		p.text = append(append(append(append(p.text, ','), r.Ref[:e.Pos-start]...), e.Alt...), r.Ref[e.End()-start:]...)
-	}
-	r.Alt = string(p.text[1:])
+	r.Ref = p.Reference.Like(c.source.Ref, start, end)
+	p.text = AppendAlts(p.text[:0], start, r.Ref, c.edits[:c.alts])
+	r.Alt = string(p.text)
 	return r, nil
 }
 
-// writtenFilter returns a record's filters, less PASS and repeats.
-func writtenFilter(r *vcf.Record) (string, error) {
+// WrittenFilter returns a record's filters, less PASS and repeats.
+func WrittenFilter(r *vcf.Record) (string, error) {
 	switch {
 	case r.Filter == "" || r.Filter == "PASS":
 		return "", nil
