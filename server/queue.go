@@ -32,9 +32,9 @@ var errGaveWay = errors.New("the job gave way to a newer one")
 // batches there are, and no stream of single calls can starve a batch.
 //
 // While every turn is held by a long job, a call that has none running gets the
-// spare turn. A job that proves long there gives way to any that has not been tried,
-// and later starts again. So short jobs get past any number of long ones, for the
-// memory of one more worker.
+// spare turn. A job that proves long there gives way to any call that has had no
+// long job, and later starts again. So short jobs get past any number of long ones,
+// for the memory of one more worker.
 type queue struct {
 	admitted  *semaphore.Weighted
 	limits    Limits
@@ -48,10 +48,12 @@ type queue struct {
 	servedFirst bool
 }
 
-// place is an admitted call's place in the queue. The queue's lock guards its counts.
+// place is an admitted call's place in the queue. The queue's lock guards it.
 type place struct {
 	queue         *queue
 	jobs, running int
+	// slow marks a call that has had a long job.
+	slow bool
 }
 
 // job is one piece of a call's work. The queue's lock guards it.
@@ -113,7 +115,7 @@ func (q *queue) try(ctx context.Context, j *job, work func(context.Context) erro
 	}
 	q.telemetry.Running(ctx, 1)
 	defer q.telemetry.Running(ctx, -1)
-	defer time.AfterFunc(longJob, func() { q.change(func() { j.long = true }) }).Stop()
+	defer time.AfterFunc(longJob, func() { q.change(func() { j.long, j.place.slow = true, true }) }).Stop()
 	err = work(ctx)
 	return err != nil && errors.Is(context.Cause(ctx), errGaveWay), err
 }
@@ -173,13 +175,13 @@ func (q *queue) change(edit func()) {
 
 func (q *queue) offerSpare() {
 	blocked := slices.IndexFunc(q.waiting, func(j *job) bool { return j.place.running == 0 })
-	untried := slices.IndexFunc(q.waiting, func(j *job) bool { return j.place.running == 0 && !j.long })
+	quick := slices.IndexFunc(q.waiting, func(j *job) bool { return j.place.running == 0 && !j.place.slow })
 	switch {
-	case q.spare == nil && untried >= 0:
-		q.spare = q.grant(untried)
+	case q.spare == nil && quick >= 0:
+		q.spare = q.grant(quick)
 	case q.spare == nil && blocked >= 0:
 		q.spare = q.grant(blocked)
-	case untried >= 0 && q.spare.long:
+	case quick >= 0 && q.spare.long:
 		q.spare.cancel(errGaveWay)
 	}
 }

@@ -19,7 +19,7 @@ const flushTimeout = 5 * time.Second
 type observeFlags struct {
 	LogLevel      slog.Level `default:"info" help:"debug, info, warn or error."`
 	LogFormat     string     `default:"text" enum:"text,json" help:"text or json."`
-	MetricsListen string     `placeholder:"ADDR" help:"Serve Prometheus's /metrics, and /healthz, here. Beyond loopback, the server's TLS and credentials apply."`
+	MetricsListen string     `placeholder:"ADDR" help:"Serve Prometheus's /metrics, and /healthz, here. Beyond loopback, the server's TLS applies, and to /metrics its credentials."`
 }
 
 func (f *observeFlags) newLog(a *app) *slog.Logger {
@@ -61,7 +61,7 @@ func (c *serveCommand) serveMetrics(a *app, s *server.Server, cfg *server.Config
 	}
 	guarded := !address.IP.IsLoopback()
 	if guarded && cfg.TLS != nil {
-		listener = tls.NewListener(listener, cfg.TLS)
+		listener = tls.NewListener(listener, s.MonitorTLS())
 	}
 	monitor := &http.Server{
 		Handler:      s.Monitor(metrics, guarded),
@@ -69,7 +69,7 @@ func (c *serveCommand) serveMetrics(a *app, s *server.Server, cfg *server.Config
 		WriteTimeout: 10 * time.Second,
 		ErrorLog:     slog.NewLogLogger(cfg.Log.Handler(), slog.LevelDebug),
 	}
-	go func() { _ = monitor.Serve(listener) }() // ends with Close
+	go func() { _ = monitor.Serve(listener) }() // It ends when the monitor is closed.
 	a.onExit(func() { _ = monitor.Close() })
 	return slog.String("metrics", listener.Addr().String()), nil
 }

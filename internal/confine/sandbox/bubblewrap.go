@@ -59,7 +59,10 @@ func NewBubblewrap(ctx context.Context, readOnly, hidden []string) (*Bubblewrap,
 	exit, err := supervise(ctx, b.command(trial), trial.Limits)
 	if err == nil && exit.Status != 0 {
 		err = fault.New(fault.EngineUnavailable,
-			"bubblewrap cannot make a sandbox here; it needs unprivileged user namespaces, and prlimit from util-linux: %s", strings.TrimSpace(exit.Output))
+			"bubblewrap cannot make a sandbox here (%s); it needs unprivileged user namespaces, and prlimit from util-linux. "+
+				"On Ubuntu 24.04 and later, AppArmor withholds those namespaces: as root, write "+
+				"`abi <abi/4.0>, profile bwrap %s flags=(unconfined) { userns, }` to /etc/apparmor.d/bwrap "+
+				"and run `apparmor_parser -r /etc/apparmor.d/bwrap`", strings.TrimSpace(exit.Output), bwrap)
 	}
 	return b, err
 }

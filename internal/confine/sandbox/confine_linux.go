@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"unsafe"
 
+	seccomp "github.com/elastic/go-seccomp-bpf"
+	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
 )
 
@@ -28,7 +30,7 @@ func Confine(memory int64) error {
 	if err := lowerLimit(unix.RLIMIT_CORE, 0); err != nil {
 		return fmt.Errorf("forbid core files: %w", err)
 	}
-	if err := install(assemble(allowed(uint32(os.Getpid())))); err != nil {
+	if err := install(rules(os.Getpid())); err != nil {
 		return fmt.Errorf("%w: %w", ErrUnsupported, err)
 	}
 	return nil
@@ -43,48 +45,25 @@ func lowerLimit(resource int, to uint64) error {
 	return unix.Setrlimit(resource, &unix.Rlimit{Cur: to, Max: to})
 }
 
-// allowed lists what the Go runtime, the C library's threads (under cgo and the
-// race detector) and work on open files need.
-func allowed(pid uint32) []rule {
-	rules := []rule{
-		// Shared anonymous memory and stacks escape RLIMIT_DATA, and so does memory
-		// that is made read-only after it was filled.
-		{unix.SYS_MMAP, []condition{{3, unix.MAP_SHARED | unix.MAP_GROWSDOWN, 0}, {2, unix.PROT_EXEC, 0}}},
-		{unix.SYS_MMAP, []condition{{3, unix.MAP_ANONYMOUS | unix.MAP_GROWSDOWN, 0}, {2, unix.PROT_EXEC, 0}}},
-		{unix.SYS_MPROTECT, []condition{equal(2, unix.PROT_READ|unix.PROT_WRITE)}},
-		// Advice from 32 up includes poisoning physical pages, which root may do.
-		{unix.SYS_MADVISE, []condition{{2, ^uint32(31), 0}}},
-		// Threads, but no processes.
-		{unix.SYS_CLONE, []condition{{0, unix.CLONE_THREAD, unix.CLONE_THREAD}}},
-		{unix.SYS_TGKILL, []condition{equal(0, pid)}},
-		// Other commands can aim SIGIO at another process, or lock a shared file.
-		{unix.SYS_FCNTL, []condition{equal(1, unix.F_GETFL)}},
+// install loads the filter. The library's own loader takes one policy, and does not
+// notice a thread that was left out.
+func install(rules []seccomp.SyscallGroup) error {
+	instructions, err := assemble(rules)
+	if err != nil {
+		return err
 	}
-	for _, call := range []uint32{
-		unix.SYS_FUTEX, unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP, unix.SYS_SCHED_YIELD,
-		unix.SYS_READ, unix.SYS_PREAD64, unix.SYS_WRITE, unix.SYS_PWRITE64, unix.SYS_WRITEV,
-		unix.SYS_RECVMSG, unix.SYS_LSEEK, unix.SYS_FSTAT, unix.SYS_CLOSE,
-		unix.SYS_MUNMAP, unix.SYS_BRK,
-		unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL, unix.SYS_EPOLL_PWAIT, unix.SYS_EVENTFD2,
-		unix.SYS_RT_SIGACTION, unix.SYS_RT_SIGPROCMASK, unix.SYS_RT_SIGRETURN, unix.SYS_SIGALTSTACK,
-		unix.SYS_RESTART_SYSCALL, unix.SYS_SET_ROBUST_LIST, unix.SYS_RSEQ,
-		unix.SYS_GETPID, unix.SYS_GETTID, unix.SYS_SCHED_GETAFFINITY,
-		unix.SYS_CLOCK_GETTIME, unix.SYS_GETTIMEOFDAY, unix.SYS_GETRANDOM,
-		unix.SYS_EXIT, unix.SYS_EXIT_GROUP,
-	} {
-		rules = append(rules, rule{call: call})
+	filter, err := bpf.Assemble(instructions)
+	if err != nil {
+		return err
 	}
-	return rules
-}
-
-func install(filter []unix.SockFilter) error {
 	// Both calls must come from one thread; TSYNC then carries both to the rest.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+	if err := seccomp.SetNoNewPrivs(); err != nil {
 		return fmt.Errorf("give up new privileges: %w", err)
 	}
-	program := unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}
+	// A raw instruction has the layout of the kernel's sock_filter.
+	program := unix.SockFprog{Len: uint16(len(filter)), Filter: (*unix.SockFilter)(unsafe.Pointer(&filter[0]))}
 	thread, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
 		unix.SECCOMP_FILTER_FLAG_TSYNC, uintptr(unsafe.Pointer(&program)))
 	switch {

@@ -3,70 +3,71 @@
 package sandbox
 
 import (
-	"runtime"
-
+	seccomp "github.com/elastic/go-seccomp-bpf"
+	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
 )
 
-// The filter is assembled here because the seccomp libraries fill tables of
-// system call names at start-up, which every run would pay for twice.
-
-// rule allows a system call whose arguments meet all the conditions.
-type rule struct {
-	call uint32
-	when []condition
+// freeCalls are what the Go runtime, the C library's threads (under cgo and the race
+// detector) and work on open files need, with any arguments.
+var freeCalls = []string{
+	"futex", "nanosleep", "clock_nanosleep", "sched_yield",
+	"read", "pread64", "write", "pwrite64", "writev", "recvmsg", "lseek", "fstat", "close",
+	"munmap", "brk",
+	"epoll_create1", "epoll_ctl", "epoll_pwait", "eventfd2",
+	"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack",
+	"restart_syscall", "set_robust_list", "rseq",
+	"getpid", "gettid", "sched_getaffinity",
+	"clock_gettime", "gettimeofday", "getrandom",
+	"exit", "exit_group",
 }
 
-// condition holds if the low half of argument arg, masked, equals want.
-type condition struct{ arg, mask, want uint32 }
-
-func equal(arg, want uint32) condition { return condition{arg, ^uint32(0), want} }
-
-// Offsets into struct seccomp_data; see seccomp(2).
-const (
-	callOffset = 0
-	archOffset = 4
-	argsOffset = 16
-)
-
-// assemble returns a program that fails every call that no rule allows.
-func assemble(rules []rule) []unix.SockFilter {
-	arch := uint32(unix.AUDIT_ARCH_X86_64)
-	if runtime.GOARCH == "arm64" {
-		arch = unix.AUDIT_ARCH_AARCH64
-	}
-	program := []unix.SockFilter{
-		// Another ABI gives the same numbers to other calls.
-		load(archOffset), branch(arch, 1, 0), verdict(unix.SECCOMP_RET_KILL_PROCESS),
+// rules returns what the process with the given id may call.
+func rules(pid int) []seccomp.SyscallGroup {
+	notExecutable := argument(2, seccomp.BitsNotSet, unix.PROT_EXEC)
+	return []seccomp.SyscallGroup{
+		{Names: freeCalls, Action: seccomp.ActionAllow},
+		// Shared anonymous memory and stacks escape RLIMIT_DATA, and so does memory
+		// that is made read-only after it was filled.
+		allow("mmap", notExecutable, argument(3, seccomp.BitsNotSet, unix.MAP_SHARED|unix.MAP_GROWSDOWN)),
+		allow("mmap", notExecutable, argument(3, seccomp.BitsNotSet, unix.MAP_ANONYMOUS|unix.MAP_GROWSDOWN)),
+		allow("mprotect", argument(2, seccomp.Equal, unix.PROT_READ|unix.PROT_WRITE)),
+		// Advice from 32 up includes poisoning physical pages, which root may do.
+		allow("madvise", argument(2, seccomp.LessThan, 32)),
+		// It may start threads, but no processes.
+		allow("clone", argument(0, seccomp.BitsSet, unix.CLONE_THREAD)),
+		allow("tgkill", argument(0, seccomp.Equal, uint64(pid))),
+		// Other commands can aim SIGIO at another process, or lock a shared file.
+		allow("fcntl", argument(1, seccomp.Equal, unix.F_GETFL)),
 		// A filter cannot read clone3's flags. ENOSYS makes the C library use clone.
-		load(callOffset), branch(unix.SYS_CLONE3, 0, 1), verdict(unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)),
+		{Names: []string{"clone3"}, Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS)},
 	}
-	for _, r := range rules {
-		// Each condition is three instructions; a mismatch skips those left and the verdict.
-		program = append(program, branch(r.call, 0, 3*len(r.when)+1))
-		for i, c := range r.when {
-			program = append(program, load(argsOffset+8*c.arg), mask(c.mask), branch(c.want, 0, 3*(len(r.when)-i-1)+1))
-		}
-		program = append(program, verdict(unix.SECCOMP_RET_ALLOW))
-		if len(r.when) > 0 {
-			program = append(program, load(callOffset))
-		}
+}
+
+func allow(call string, conditions ...seccomp.Condition) seccomp.SyscallGroup {
+	return seccomp.SyscallGroup{
+		NamesWithCondtions: []seccomp.NameWithConditions{{Name: call, Conditions: conditions}}, Action: seccomp.ActionAllow,
 	}
-	return append(program, verdict(unix.SECCOMP_RET_ERRNO|uint32(unix.EPERM)))
 }
 
-func load(offset uint32) unix.SockFilter {
-	return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
+func argument(index uint32, operation seccomp.Operation, value uint64) seccomp.Condition {
+	return seccomp.Condition{Argument: index, Operation: operation, Value: value}
 }
 
-func mask(bits uint32) unix.SockFilter {
-	return unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: bits}
-}
-
-func branch(value uint32, skipIfEqual, skipOtherwise int) unix.SockFilter {
-	return unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: uint8(skipIfEqual), Jf: uint8(skipOtherwise)}
-}
-
-func verdict(action uint32) unix.SockFilter {
-	return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: action}
+// assemble returns a program that fails, with EPERM, every call that no rule covers.
+//
+// Each rule is a policy of its own. Within one policy, go-seccomp-bpf 1.6 does not load
+// the call's number again after a condition has failed: it takes the argument for the
+// number, so that a chosen argument passes as any later call. The policies are joined
+// by dropping the default action, their last instruction, from all but the last.
+func assemble(rules []seccomp.SyscallGroup) (program []bpf.Instruction, _ error) {
+	for i := range rules {
+		policy := seccomp.Policy{DefaultAction: seccomp.ActionErrno, Syscalls: rules[i : i+1]}
+		instructions, err := policy.Assemble()
+		if err != nil {
+			return nil, err
+		}
+		program = append(program[:max(len(program)-1, 0)], instructions...)
+	}
+	return program, nil
 }

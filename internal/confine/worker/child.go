@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/truthscore/truthscore/internal/confine/sandbox"
 	"github.com/truthscore/truthscore/internal/fault"
@@ -63,7 +64,9 @@ func serve(memoryLimit, mode string) error {
 	}
 	limitHeap(memory)
 	for {
+		idle := time.AfterFunc(freeAfter, freeMemory)
 		job, files, err := receiveJob(c.conn)
+		idle.Stop()
 		if err != nil {
 			return err
 		}

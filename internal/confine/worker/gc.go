@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"time"
 )
 
 // GC tells a worker how to trade memory for time during a kind of job. Whatever
@@ -54,6 +55,16 @@ func retune() {
 		collector.percent = percent
 		debug.SetGCPercent(percent)
 	}
+}
+
+// freeAfter is how long a worker waits for its next job before it frees the last
+// one's garbage. Within a batch, reusing those pages is faster.
+const freeAfter = 2 * time.Second
+
+// freeMemory gives the system all but what the worker keeps for its next job.
+func freeMemory() {
+	runtime.GC() // Buffers in a sync.Pool outlast one collection.
+	debug.FreeOSMemory()
 }
 
 // limitHeap keeps garbage from taking a worker to its memory limit.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/truthscore/truthscore/internal/confine/sandbox"
 )
 
 // Defaults for a [Config].
@@ -17,6 +19,10 @@ const (
 	DefaultMemory    = 4 << 30
 	DefaultMaxResult = 1 << 30
 )
+
+// maxIdleMemory is what a worker may keep for a next job that is long in coming. It
+// is enough for a round, or for NCBI's taxonomy.
+const maxIdleMemory = 256 << 20
 
 // Config sets a pool's limits. The zero value of each field is its default.
 type Config struct {
@@ -40,6 +46,8 @@ type Pool struct {
 	opened time.Time
 	turns  chan None // Holds a token for each running job.
 	lives  sync.WaitGroup
+	// retireAfter is how long a worker may be idle with more than maxIdleMemory.
+	retireAfter time.Duration
 
 	mu      sync.Mutex
 	workers map[*process]None // Every worker that is not yet reaped.
@@ -56,7 +64,9 @@ func NewPool(config Config) *Pool {
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	config.Memory = cmp.Or(config.Memory, DefaultMemory)
 	config.MaxResult = cmp.Or(config.MaxResult, DefaultMaxResult)
-	return &Pool{config: config, opened: time.Now(), turns: make(chan None, config.Size), workers: map[*process]None{}}
+	return &Pool{
+		config: config, opened: time.Now(), turns: make(chan None, config.Size), workers: map[*process]None{}, retireAfter: time.Minute,
+	}
 }
 
 // Size returns how many jobs run at once.
@@ -159,6 +169,9 @@ func (p *Pool) take(t task) (*process, error) {
 		i = max(i, 0)
 		w = p.idle[i]
 		p.idle = slices.Delete(p.idle, i, i+1)
+		if w.retirement != nil {
+			w.retirement.Stop()
+		}
 	}
 	w.affinities[t.kind] = t.affinity
 	p.busy++
@@ -171,6 +184,16 @@ func (p *Pool) putBack(w *process) {
 	p.busy--
 	if w.alive() {
 		p.idle = append(p.idle, w)
+		w.retirement = time.AfterFunc(p.retireAfter, func() { p.retireIfLarge(w) })
+	}
+}
+
+// retireIfLarge ends an idle worker that keeps much, such as a genome's truth.
+func (p *Pool) retireIfLarge(w *process) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if slices.Contains(p.idle, w) && sandbox.PrivateMemory(w.pid) > maxIdleMemory {
+		w.kill()
 	}
 }
 

@@ -34,6 +34,8 @@ type process struct {
 	config Config
 	// affinities holds, by kind, that of the last job. The pool's lock guards it.
 	affinities map[string]string
+	// retirement runs out if the worker stays idle. The pool's lock guards it.
+	retirement *time.Timer
 
 	started  chan None // Closed once the next three fields are set.
 	startErr error
@@ -65,6 +67,7 @@ func (p *process) live() {
 	}
 	defer output.Close()
 	_, _ = io.Copy(&p.output, output) // However it ends, so does the worker.
+	checkForRace(p.output.String())
 	p.kill()
 	for {
 		if _, err := syscall.Wait4(p.pid, &p.status, 0, nil); !errors.Is(err, syscall.EINTR) {
@@ -102,6 +105,7 @@ func (p *process) start() (*os.File, error) {
 	}
 	p.pid, err = syscall.ForkExec(self, []string{processName, strconv.FormatInt(p.config.Memory, 10), mode}, &syscall.ProcAttr{
 		Dir:   "/",
+		Env:   environment,
 		Files: []uintptr{theirs.Fd(), outputSink.Fd(), outputSink.Fd()},
 		Sys:   sandbox.ChildAttributes(),
 	})

@@ -1,0 +1,5 @@
+package worker
+
+import "time"
+
+func (p *Pool) SetRetireAfter(idle time.Duration) { p.retireAfter = idle }
