@@ -19,6 +19,7 @@ type site struct {
 	genotypes [2]genotype
 	filter    string
 	qual      float32
+	queryLine int32
 	lineFlags
 
 	// unreadable tells that an allele has failed, which takes all later ones with it.
@@ -71,7 +72,7 @@ func (w *comparison) read(records pair) (kept bool, err error) {
 	}
 	s := &w.site
 	s.end, s.alts, s.genotypes = 0, s.alts[:0], [2]genotype{noGenotype, noGenotype}
-	s.filter, s.qual, s.lineFlags, s.unreadable = "", 0, lineFlags{}, false
+	s.filter, s.qual, s.queryLine, s.lineFlags, s.unreadable = "", 0, 0, lineFlags{}, false
 	if r := records[truthSide]; r != nil {
 		if err := w.readRecord(truthSide, r, silenced[truthSide]); err != nil {
 			return false, err
@@ -100,7 +101,8 @@ func (w *comparison) readQuery(r *vcf.Record) (err error) {
 	if s.filter, err = normalize.WrittenFilter(r); err != nil {
 		return err
 	}
-	s.qual, s.unscored, s.queryFiltered = r.Qual, math.IsNaN(float64(r.Qual)), w.PassOnly && s.filter != ""
+	s.qual, s.unscored, s.queryLine = r.Qual, math.IsNaN(float64(r.Qual)), r.Line
+	s.queryFiltered = w.PassOnly && s.filter != ""
 	if s.queryFiltered {
 		w.counts[querySide].Filtered++
 	}
@@ -161,7 +163,7 @@ func (s *site) number(alt edit.Edit) int {
 // line returns the site as hap.py writes it (VariantWriter.cpp), with no decisions.
 func (w *comparison) line() ga4gh.Line {
 	s := &w.site
-	l := ga4gh.Line{Pos: s.pos, Filter: s.filter}
+	l := ga4gh.Line{Pos: s.pos, Filter: s.filter, QueryLines: [2]int32{s.queryLine}, ActualRef: true}
 	truth, query := s.genotypes[truthSide], s.genotypes[querySide]
 	l.Truth.GT, l.Query.GT = vcf.GT(truth.phased, truth.entries[:]...), vcf.GT(query.phased, query.entries[:]...)
 	l.Query.Qual, l.Query.HasQual = s.qual, !s.unscored
