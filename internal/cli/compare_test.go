@@ -184,7 +184,7 @@ func TestCompareWritesTheSameFilesThroughAServer(t *testing.T) {
 	here, there := t.TempDir(), t.TempDir()
 	const flags = "-f @confident.bed --stratification @strata-two.tsv --report "
 	local := run(t, compareTo(filepath.Join(here, "out"), flags+filepath.Join(here, "page.html"))...)
-	remote := run(t, compareTo(filepath.Join(there, "out"), flags+filepath.Join(there, "page.html")+" --server "+realServer(t))...)
+	remote := run(t, compareTo(filepath.Join(there, "out"), flags+filepath.Join(there, "page.html")+" "+realServer(t))...)
 	if local.code != 0 || local != remote || !slices.Equal(filesIn(t, here), filesIn(t, there)) {
 		t.Fatalf("got %+v with %v, and %+v with %v", local, filesIn(t, here), remote, filesIn(t, there))
 	}
