@@ -78,8 +78,12 @@ func decodeComparisonOptions(req *pb.CompareVCFRequest) (compare.Options, error)
 		PassOnly: req.GetPassOnly(), DropFilters: req.GetDropFilters(), FilteredTruth: req.GetUseFilteredTruth(),
 		Steps:          normalize.Steps{NoShift: req.GetNoLeftShift(), NoDecompose: req.GetNoDecompose()},
 		NormalizeTruth: req.GetNormalizeTruth(), NoPadding: req.GetNoPadding(), LooseDistance: int32(req.GetLooseMatchDistance()),
-		Score: new(compare.ParseScore(cmp.Or(req.GetRocField(), "QUAL"))),
 	}
+	score, err := compare.ParseScore(cmp.Or(req.GetRocField(), "QUAL"))
+	if err != nil {
+		return options, err
+	}
+	options.Score = &score
 	switch {
 	case req.GetAddChrPrefix():
 		options.Prefix = compare.PrefixAlways

@@ -110,7 +110,7 @@ func TestCompareRefusesWhatItCannotDo(t *testing.T) {
 }
 
 // Each of these could otherwise pass for a callset that found nothing.
-func TestCompareRefusesRegionsThatDoNotFit(t *testing.T) {
+func TestCompareRefusesRegionsAndFieldsThatDoNotFit(t *testing.T) {
 	atRoot(t)
 	dir := t.TempDir()
 	empty, nowhere := put(t, filepath.Join(dir, "empty.bed"), ""), put(t, filepath.Join(dir, "nowhere.bed"), "chr1\t0\t1\n")
@@ -118,6 +118,7 @@ func TestCompareRefusesRegionsThatDoNotFit(t *testing.T) {
 		"-T @strata/no-chr.bed": "share no contig", "-R @strata/no-chr.bed": "share no contig", "-f @strata/no-chr.bed": "share no contig",
 		"-T " + empty: "no intervals", "-T " + nowhere: "no passing record in the selected regions",
 		"-l 1": `"chr1"`, "-l chr1:900-100": "ends before it starts", "-l chr1:1,000-2,000": "000-2", "-l chr1:1-2": "nothing to count",
+		"--roc GT": "text or a list", "--roc SAMPLE.GQ": "--roc takes",
 		"--stratification " + empty: "lists no strata", "--stratification @ref.fa.gz": "line 1",
 		"--stratification-region a:@targets.bed --stratification-region a:@regions.bed": `"a"`,
 	} {
@@ -132,8 +133,9 @@ func TestCompareRefusesRegionsThatDoNotFit(t *testing.T) {
 func TestCompareWarnsOfWhatTheTablesHide(t *testing.T) {
 	atRoot(t)
 	for flags, says := range map[string]string{
-		"--roc VQSLOD": "no roc field",
-		"":             "query contig without truth",
+		"--roc VQSLOD":  "no roc field",
+		"-l chr1,chr99": "location on no contig",
+		"":              "query contig without truth",
 	} {
 		got := run(t, compareTo(filepath.Join(t.TempDir(), "out"), flags)...)
 		if got.code != 0 || !strings.Contains(got.stderr, says) {

@@ -5,21 +5,25 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
 
 // ParseScore reads the field that hap.py's --roc names: QUAL, INFO.key, FORMAT.key, or a
 // bare key, which vcfeval looks up in FORMAT.
-func ParseScore(name string) vcf.Field {
-	for prefix, column := range map[string]vcf.Column{"INFO.": vcf.Info, "INFO=": vcf.Info, "FORMAT.": vcf.Format, "FORMAT=": vcf.Format} {
-		if key, found := strings.CutPrefix(name, prefix); found {
-			return vcf.Field{Column: column, Key: key}
-		}
+func ParseScore(name string) (vcf.Field, error) {
+	end := strings.IndexAny(name, ".=/")
+	switch {
+	case name == "QUAL":
+		return vcf.Field{Column: vcf.Qual}, nil
+	case end < 0:
+		return vcf.Field{Column: vcf.Format, Key: name}, nil
 	}
-	if name == "QUAL" {
-		return vcf.Field{Column: vcf.Qual}
+	field, err := vcf.ParseField(name[:end] + "/" + name[end+1:])
+	if err != nil {
+		return field, fault.New(fault.InvalidRequest, "--roc takes QUAL, INFO.key, FORMAT.key or a key, not %.60q", name)
 	}
-	return vcf.Field{Column: vcf.Format, Key: name}
+	return field, nil
 }
 
 // setScores puts each record's score in its Qual, or NaN if it has none.

@@ -65,16 +65,21 @@ func overlaps(union []bed.Interval, start, end int32) bool {
 // ParseLocations reads hap.py's locations: "chr", "chr:pos", "chr:first-" or
 // "chr:first-last", one-based and inclusive. A contig's own name may hold a colon, so
 // the reference's names are tried first. No locations give nil.
-func ParseLocations(locations, referenceNames []string) (map[string][]bed.Interval, error) {
+//
+// hap.py passes over a location on no contig of the reference, so that one list can serve
+// several references. Those are counted as unknown, unless all are.
+func ParseLocations(locations, referenceNames []string) (intervals map[string][]bed.Interval, unknown int, err error) {
 	if len(locations) == 0 {
-		return nil, nil
+		return nil, 0, nil
 	}
 	known := map[string]bool{}
 	for _, name := range referenceNames {
 		known[name] = true
 	}
 	withRange := regexp.MustCompile(`^(.+):(\d{1,10})(-(\d{1,10})?)?$`)
-	intervals := map[string][]bed.Interval{}
+	// Commas between thousands cut a location into pieces that start with three digits.
+	mistyped := regexp.MustCompile(`^\d{3}|[:\s]`)
+	intervals = map[string][]bed.Interval{}
 	for _, location := range locations {
 		contig, first, last := location, int64(1), int64(math.MaxInt32)
 		if parts := withRange.FindStringSubmatch(location); parts != nil && !known[location] {
@@ -85,13 +90,18 @@ func ParseLocations(locations, referenceNames []string) (map[string][]bed.Interv
 			}
 		}
 		switch {
+		case !known[contig] && mistyped.MatchString(contig):
+			return nil, 0, fault.New(fault.InvalidRegion, "the location %.80q is not CONTIG, CONTIG:POS or CONTIG:FIRST-LAST; commas separate locations", location)
 		case !known[contig]:
-			return nil, fault.New(fault.InvalidRegion, "the location %.80q is not CONTIG, CONTIG:POS or CONTIG:FIRST-LAST on a contig of the reference, which has %s",
-				location, ListNames(referenceNames))
+			unknown++
 		case last < first || first > math.MaxInt32:
-			return nil, fault.New(fault.InvalidRegion, "the location %.80q ends before it starts", location)
+			return nil, 0, fault.New(fault.InvalidRegion, "the location %.80q ends before it starts", location)
+		default:
+			intervals[contig] = append(intervals[contig], bed.Interval{Start: int32(first - 1), End: int32(min(last, math.MaxInt32))})
 		}
-		intervals[contig] = append(intervals[contig], bed.Interval{Start: int32(first - 1), End: int32(min(last, math.MaxInt32))})
 	}
-	return intervals, nil
+	if len(intervals) == 0 {
+		return nil, 0, fault.New(fault.InvalidRegion, "the locations %s are on no contig of the reference, which has %s", ListNames(locations), ListNames(referenceNames))
+	}
+	return intervals, unknown, nil
 }

@@ -41,16 +41,28 @@ func readInputs(ctx context.Context, req Request, files Files) (_ *inputs, err e
 		req.Options.Prefix.Apply(in.Truth, compare.IsPrefixed(in.Reference.Names))
 		err = cmp.Or(in.readConfident(req, files.Confident), in.readSelection(req, files), queryErr)
 	}
+	if err == nil {
+		err = in.checkScores(req.Tables.ScoreField)
+	}
 	if err != nil {
 		if in.reference != nil {
 			in.reference.Close()
 		}
 		return nil, err
 	}
-	scores := &in.query.Values
-	in.notes.Flag(compare.Warning, compare.QueryInput, "no_roc_field", len(scores.Numbers) == 0 && len(in.query.Contigs) > 0)
-	in.notes.Add(compare.Warning, compare.QueryInput, "roc_field_not_a_number", scores.NotNumbers)
 	return in, nil
+}
+
+// checkScores refuses a field that holds text or lists, whose curves would be those of the
+// other records alone. A QUAL of text is only missing, since it was not asked for.
+func (in *inputs) checkScores(field string) error {
+	scores := &in.query.Values
+	if scores.NotNumbers > 0 && in.Options.Score.Column != vcf.Qual {
+		return fault.New(fault.InvalidRequest, "the curves need one number for each record, but %.60q is text or a list in %d records of %s; choose another --roc",
+			field, scores.NotNumbers, in.query.Name)
+	}
+	in.notes.Flag(compare.Warning, compare.QueryInput, "no_roc_field", len(scores.Numbers) == 0 && len(in.query.Contigs) > 0)
+	return nil
 }
 
 func readPacked(ctx context.Context, f *input.File, options vcf.Options) (*vcf.File, error) {
@@ -96,10 +108,13 @@ func (in *inputs) readConfident(req Request, f *input.File) error {
 	return in.checkContigs("confident regions", f.Name, in.Confident)
 }
 
-func (in *inputs) readSelection(req Request, files Files) (err error) {
-	if in.Selection.Locations, err = compare.ParseLocations(req.Locations, in.Reference.Names); err != nil {
+func (in *inputs) readSelection(req Request, files Files) error {
+	locations, unknown, err := compare.ParseLocations(req.Locations, in.Reference.Names)
+	if err != nil {
 		return err
 	}
+	in.Selection.Locations = locations
+	in.notes.Add(compare.Warning, compare.ReferenceInput, "location_on_no_contig", unknown)
 	if in.Selection.Targets, err = in.readSelectingBED("target regions", files.Targets); err != nil {
 		return err
 	}
