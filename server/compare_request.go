@@ -11,6 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/variant/compare"
 	comparejob "github.com/truthscore/truthscore/internal/variant/compare/job"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
+	"github.com/truthscore/truthscore/internal/variant/compare/xcmp"
 	"github.com/truthscore/truthscore/internal/variant/regions"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
@@ -90,11 +91,25 @@ func decodeComparisonOptions(req *pb.CompareVCFRequest) (compare.Options, error)
 	case req.AddChrPrefix != nil:
 		options.Prefix = compare.PrefixNever
 	}
-	switch xcmp := req.GetXcmp(); {
+	given := cmp.Or(req.GetXcmp(), &pb.XcmpOptions{})
+	options.XCmp = xcmp.Defaults()
+	options.XCmp.SkipHaplotypes = given.GetSkipHaplotypes()
+	if given.Window != nil {
+		options.XCmp.Window = int32(given.GetWindow())
+	}
+	if given.Expand != nil {
+		options.XCmp.Expand = int32(given.GetExpand())
+	}
+	if given.MaxPaths != nil {
+		options.XCmp.MaxPaths = int(given.GetMaxPaths())
+	}
+	switch {
 	case !knownEngine || !knownSex:
 		return options, fault.New(fault.InvalidRequest, "engine or sex has a value that this server does not know")
-	case max(req.GetLooseMatchDistance(), xcmp.GetWindow(), xcmp.GetExpand()) > maxDistance:
+	case max(req.GetLooseMatchDistance(), given.GetWindow(), given.GetExpand()) > maxDistance:
 		return options, fault.New(fault.InvalidRequest, "the loose match distance and xcmp's window and expansion may be at most %d bases", maxDistance)
+	case engine == compare.XCmp && (options.XCmp.MaxPaths < 1 || options.XCmp.MaxPaths > xcmp.PathLimit):
+		return options, fault.New(fault.InvalidRequest, "xcmp's enumeration threshold must be from 1 to %d", xcmp.PathLimit)
 	}
 	return options, nil
 }

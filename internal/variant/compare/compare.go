@@ -46,6 +46,8 @@ type queryContig struct {
 	merged []normalize.Merge
 	// tooComplex may be nil; see [Truth.CompareWatched].
 	tooComplex func(*vcf.Record)
+	// failed is set under xcmp; see [normalize.FailedLines].
+	failed map[int32]bool
 }
 
 // Compare decides a query, and takes its records over. It gives visit the lines of
@@ -145,6 +147,7 @@ func (t *Truth) readyQuery(ctx context.Context, c *truthContig, file *vcf.File, 
 	if t.options.Score != nil {
 		setScores(q.records, &file.Values)
 	}
+	q.failed = t.failedLines(q.records)
 	q.records, q.merged, err = t.rewrite(ctx, c, q.records, t.options.Steps, QueryInput, notes)
 	return q, err
 }

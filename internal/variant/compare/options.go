@@ -5,6 +5,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
+	"github.com/truthscore/truthscore/internal/variant/compare/xcmp"
 )
 
 // Engine is the way in which records are matched.
@@ -22,6 +23,8 @@ func (e Engine) String() string { return [...]string{VCFEval: "vcfeval", XCmp: "
 // value is the plain comparison that Minos's validators run.
 type Options struct {
 	Engine Engine
+	// XCmp applies under that engine only.
+	XCmp xcmp.Options
 
 	// PassOnly drops the query's filtered records. On either side, a record that
 	// remains with a filter, as in FORMAT/FT, is not assessed.

@@ -11,6 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
+	"github.com/truthscore/truthscore/internal/variant/compare/xcmp"
 	"github.com/truthscore/truthscore/internal/variant/regions"
 )
 
@@ -212,6 +213,7 @@ func (t *Truth) prepare(ctx context.Context, c *truthContig, notes Notes) (_ *pr
 	p := &preparedContig{}
 	records := t.selectRecords(c.source, t.options.dropsFromTruth, TruthInput, notes)
 	c.selected = len(records)
+	failed := t.failedLines(records)
 	if records, _, err = t.rewrite(ctx, c, records, t.options.truthSteps(), TruthInput, notes); err != nil {
 		return nil, locate(err, t.name, c.name)
 	}
@@ -220,8 +222,9 @@ func (t *Truth) prepare(ctx context.Context, c *truthContig, notes Notes) (_ *pr
 		p.padding = t.padding(c, records)
 		classifier.Confident = regions.NewConfident(p.padding, t.confident[c.name])
 	}
-	if t.options.Engine != VCFEval {
-		return nil, fault.New(fault.InvalidRequest, "the engine %s is not available; use vcfeval", t.options.Engine)
+	if t.options.Engine == XCmp {
+		p.matcher = &xcmpMatcher{t, c, xcmp.Callset{Records: records, Failed: failed}, classifier}
+		return p, nil
 	}
 	p.matcher, err = t.newVCFEvalMatcher(c, records, classifier, notes)
 	return p, locate(err, t.name, c.name)
