@@ -19,18 +19,21 @@ import (
 
 // Each case is a command line, with the files that hap.py 0.3.15 wrote for it.
 func TestCompareWritesWhatHappyWrote(t *testing.T) {
-	for _, engine := range []string{"happy", "xcmp"} {
-		runRecordedCommands(t, corpus.Path(t, "testdata/commands/"+engine+"/*"))
-	}
+	runRecordedCommands(t, corpus.Path(t, "testdata/commands/happy/*"))
+	runRecordedCommands(t, corpus.Path(t, "testdata/commands/xcmp/*"))
 }
 
 func TestCompareWritesWhatHappyWroteOnPublicData(t *testing.T) {
 	runRecordedCommands(t, corpus.Public(t, "commands/happy")+"/real-*")
+	runRecordedCommands(t, corpus.Public(t, "commands/xcmp")+"/real-*")
 }
 
 func runRecordedCommands(t *testing.T, folders string) {
 	t.Helper()
 	commands, _ := filepath.Glob(filepath.Join(folders, "command.json"))
+	if len(commands) == 0 {
+		t.Fatalf("%s holds no case", folders)
+	}
 	for _, path := range commands {
 		folder := filepath.Dir(path)
 		t.Run(filepath.Base(filepath.Dir(folder))+"/"+filepath.Base(folder), func(t *testing.T) {
@@ -104,7 +107,8 @@ func csvRows(t *testing.T, text string) [][]string {
 }
 
 // annotatedRows returns each line's site, filters and both samples. INFO is left out, as
-// the tables show all that it holds.
+// the tables show all that it holds. So is the order of contigs, which under xcmp is not
+// the reference's in hap.py.
 func annotatedRows(text string) (rows [][]string) {
 	for line := range strings.Lines(text) {
 		columns := strings.Fields(line)
@@ -126,6 +130,7 @@ func annotatedRows(text string) (rows [][]string) {
 		}
 		rows = append(rows, row)
 	}
+	slices.SortStableFunc(rows, func(a, b []string) int { return strings.Compare(a[0], b[0]) })
 	return rows
 }
 

@@ -10,13 +10,15 @@ import (
 
 func isMissing(score float32) bool { return math.IsNaN(float64(score)) }
 
+func (c Contig) scoreIsDepth() bool { return c.Score == vcf.Field{Column: vcf.Format, Key: "DP"} }
+
 // mergedScore returns the score of two calls that become one record
 // (VariantLocationAggregator.cpp).
 func (c Contig) mergedScore(earlier, later float32) float32 {
 	switch {
 	case c.Score.Column == vcf.Qual && isMissing(later):
 		return later // hap.py compares with NaN here, and so loses the earlier QUAL.
-	case c.Score.Column == vcf.Qual, c.Score == vcf.Field{Column: vcf.Format, Key: "DP"}:
+	case c.Score.Column == vcf.Qual, c.scoreIsDepth():
 		if isMissing(earlier) || later > earlier {
 			return later
 		}
@@ -26,9 +28,10 @@ func (c Contig) mergedScore(earlier, later float32) float32 {
 	return earlier
 }
 
-// writtenScore turns a missing or negative QUAL into 0 (VariantWriter.cpp).
+// writtenScore turns a missing or negative QUAL into 0, and gives every record a DP
+// (VariantWriter.cpp).
 func (c Contig) writtenScore(score float32) float32 {
-	if c.Score.Column == vcf.Qual && (isMissing(score) || score < 0) {
+	if c.Score.Column == vcf.Qual && (isMissing(score) || score < 0) || c.scoreIsDepth() && isMissing(score) {
 		return 0
 	}
 	return score
