@@ -96,14 +96,14 @@ type part struct {
 
 var (
 	whole  = part{"", varies, row.tally}
-	ti     = snpPart(".ti", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.Ti }, func(p *quantify.Point) *ga4gh.Tally { return p.Ti })
-	tv     = snpPart(".tv", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.Tv }, func(p *quantify.Point) *ga4gh.Tally { return p.Tv })
+	ti     = snpPart(".ti", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.Ti }, func(p quantify.Parts) *ga4gh.Tally { return p.Ti })
+	tv     = snpPart(".tv", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.Tv }, func(p quantify.Parts) *ga4gh.Tally { return p.Tv })
 	het    = totalsPart(".het", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.Het })
 	homAlt = totalsPart(".homalt", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.HomAlt })
 	hetAlt = totalsPart(".hetalt", func(t *ga4gh.Totals) *ga4gh.Tally { return &t.HetAlt })
 )
 
-func snpPart(suffix string, ofTotals func(*ga4gh.Totals) *ga4gh.Tally, ofPoint func(*quantify.Point) *ga4gh.Tally) part {
+func snpPart(suffix string, ofTotals func(*ga4gh.Totals) *ga4gh.Tally, ofPoint func(quantify.Parts) *ga4gh.Tally) part {
 	return part{suffix, variesForSNPs, func(r row) *ga4gh.Tally {
 		switch {
 		case r.Type != ga4gh.SNP:
@@ -111,7 +111,7 @@ func snpPart(suffix string, ofTotals func(*ga4gh.Totals) *ga4gh.Tally, ofPoint f
 		case r.index == 0:
 			return ofTotals(r.Totals)
 		default:
-			return ofPoint(r.point())
+			return ofPoint(r.Parts[r.index-1])
 		}
 	}}
 }

@@ -180,7 +180,7 @@ func (w *Writer) table() *quantify.Table {
 		})
 	}
 	table := w.counter.Table(w.counted)
-	w.counter, w.counted = quantify.Counter{}, nil
+	w.counted = nil
 	return table
 }
 

@@ -38,13 +38,15 @@ func (m *members) entries() iter.Seq2[*Part, bed.Interval] {
 }
 
 // Table returns the table of the parts. Their order decides which of the entries that
-// tie on a score a curve drops first.
+// tie on a score a curve drops first. It lets go of the strata, whose intervals take as
+// much memory as the curves will, so the Counter cannot be used again.
 func (c *Counter) Table(parts []*Part) *Table {
 	table := &Table{HasConfident: c.Confident != nil}
 	for _, contig := range c.Reference.Names {
 		table.ReferenceSize += c.trimmedLen(contig)
 	}
 	subsets := c.subsets(parts, table.ReferenceSize)
+	c.Strata = nil
 	spare := sync.Pool{New: func() any { return &workspace{counts: make([]int32, kinds)} }}
 	w := spare.Get().(*workspace)
 	overall := w.histogram(subsets[0])
@@ -166,7 +168,7 @@ func (c *Counter) seriesOf(w *workspace, m *members, h histogram, t ga4gh.Type) 
 		for turn, s := range subtypes[t] {
 			series := Series{Type: t, Subtype: s.name, Subset: m.Subset, Filter: f.name, Totals: h.totals(t, s, f)}
 			if hasCurves {
-				series.Points = w.curve(&series, f, s, turn, c.Delta)
+				w.addCurve(&series, f, s, turn, c.Delta)
 			}
 			all = append(all, series)
 		}

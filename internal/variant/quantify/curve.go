@@ -94,18 +94,22 @@ func scoreAt(key uint32) float32 {
 	return math.Float32frombits(max(key, afterZeroKey) - afterZeroKey)
 }
 
-// curve returns the points of a series, whose subtype hap.py walks in the given turn.
-func (r *ranking) curve(series *Series, f filter, s subtype, turn int, delta float64) []Point {
+// addCurve gives a series its points. hap.py walks its subtype in the given turn.
+func (r *ranking) addCurve(series *Series, f filter, s subtype, turn int, delta float64) {
 	points := r.walk(series.Totals.All, f, s, turn, delta)
-	if series.Type == ga4gh.SNP {
-		ti := r.walk(series.Totals.Ti, f, subtype{tag: ga4gh.Transition}, turn+1, delta)
-		tv := r.walk(series.Totals.Tv, f, subtype{tag: ga4gh.Transversion}, turn+2, delta)
-		for i := range points {
-			points[i].Ti, ti = tallyAt(ti, points[i].Score)
-			points[i].Tv, tv = tallyAt(tv, points[i].Score)
-		}
+	order := scoreTextOrder(points)
+	series.Points = inOrder(points, order)
+	if series.Type != ga4gh.SNP {
+		return
 	}
-	return byScoreText(points)
+	ti := r.walk(series.Totals.Ti, f, subtype{tag: ga4gh.Transition}, turn+1, delta)
+	tv := r.walk(series.Totals.Tv, f, subtype{tag: ga4gh.Transversion}, turn+2, delta)
+	parts := make([]Parts, len(points))
+	for i := range points {
+		parts[i].Ti, ti = tallyAt(ti, points[i].Score)
+		parts[i].Tv, tv = tallyAt(tv, points[i].Score)
+	}
+	series.Parts = inOrder(parts, order)
 }
 
 // walk returns a subtype's points by rising score. Its first entry gives one, and so
@@ -174,7 +178,8 @@ func tallyAt(points []Point, score float32) (tally *ga4gh.Tally, rest []Point) {
 	return nil, points
 }
 
-func byScoreText(points []Point) []Point {
+// scoreTextOrder returns the indexes of the points as the texts of their scores sort.
+func scoreTextOrder(points []Point) []int {
 	texts, order := make([]string, len(points)), make([]int, len(points))
 	var text []byte
 	for i := range points {
@@ -182,11 +187,15 @@ func byScoreText(points []Point) []Point {
 		texts[i], order[i] = string(text), i
 	}
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(texts[a], texts[b]) })
-	sorted := make([]Point, len(points))
+	return order
+}
+
+func inOrder[T any](values []T, order []int) []T {
+	ordered := make([]T, len(order))
 	for i, index := range order {
-		sorted[i] = points[index]
+		ordered[i] = values[index]
 	}
-	return sorted
+	return ordered
 }
 
 // AppendScore appends the text of the QQ column: the score with six decimals.

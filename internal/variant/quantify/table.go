@@ -52,6 +52,8 @@ type Series struct {
 	Totals  *ga4gh.Totals
 	// Points is sorted by the text of the score, so 102 comes before 12.
 	Points []Point
+	// Parts has those of each point, for SNPs.
+	Parts []Parts
 	// Intervals has those of the totals and then of each point, if they were asked for.
 	Intervals []Intervals
 	Type      ga4gh.Type
@@ -62,12 +64,13 @@ type Series struct {
 
 // Point is a row of a curve: the counts if the calls below a score are dropped.
 type Point struct {
-	// Ti and Tv are the parts of a SNP's row, or nil if their own curve has no row at
-	// this score.
-	Ti, Tv *ga4gh.Tally
-	Tally  ga4gh.Tally
-	Score  float32
+	Tally ga4gh.Tally
+	Score float32
 }
+
+// Parts is the transitions and the transversions of a point. Either is nil if its own curve
+// has no row at that score.
+type Parts struct{ Ti, Tv *ga4gh.Tally }
 
 // IsAllOrPass reports whether the series is under one of the summary's filters.
 func (s *Series) IsAllOrPass() bool { return !s.OneFilter && s.Filter != Selected }
