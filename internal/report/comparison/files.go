@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/truthscore/truthscore/internal/parallel"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	"github.com/truthscore/truthscore/internal/variant/quantify"
 )
@@ -154,12 +155,6 @@ func writeTables(sink Sink, s *Settings, table *quantify.Table) error {
 	for _, curve := range curves {
 		producers[curve.id+gzippedCSV] = func(out io.Writer) error { return writeGzip(out, curve.delimited(commas)) }
 	}
-	for _, name := range FileNames(*s) {
-		if produce := producers[name]; produce != nil {
-			if err := sink.write(name, produce); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	names := slices.DeleteFunc(FileNames(*s), func(name string) bool { return producers[name] == nil })
+	return parallel.Each(len(names), func(i int) error { return sink.write(names[i], producers[names[i]]) })
 }

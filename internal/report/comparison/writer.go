@@ -77,6 +77,7 @@ func (s *Settings) counter() quantify.Counter {
 }
 
 // Sink opens the file whose name is the output prefix, a dot and one of [FileNames].
+// It is called from several goroutines.
 type Sink func(name string) (io.WriteCloser, error)
 
 // write opens a file, has produce fill it, and closes it.
