@@ -28,13 +28,6 @@ func NewWriter(out io.Writer) *Writer {
 	return &Writer{out: out, flate: deflater, pending: make([]byte, 0, blockContent)}
 }
 
-// Offset is a virtual offset: a block's place in the file, shifted left by 16
-// bits, plus a place in its content.
-type Offset uint64
-
-// After returns o as it would be with n more bytes of blocks before it.
-func (o Offset) After(n int) Offset { return o + Offset(n)<<16 }
-
 // Offset returns where the next byte written will lie.
 func (w *Writer) Offset() Offset { return Offset(len(w.pending)).After(int(w.written)) }
 

@@ -1,20 +1,30 @@
 // Package fasta gives random access to the contigs of a FASTA file.
 //
 // A contig's name is its header up to the first space. Lines may have any
-// width, either case and either line end. A samtools .fai index only saves a
-// scan: it is checked against the file, and ignored if it does not fit.
+// width, either case and either line end. A samtools .fai index, and a bgzip .gzi,
+// only save a scan: each is checked against the file, and ignored if it does not fit.
 package fasta
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"io"
-	"math"
 
-	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
+
+// File is a FASTA file as it is stored.
+type File struct {
+	Name string
+	// Content is used in place, so it must outlive the Reference.
+	Content []byte
+	// Reader gives the same bytes. Whatever is read only once is read through it, so that
+	// it does not become resident if Content is mapped.
+	Reader io.ReaderAt
+	// Scanned, if set, is told of each part of Content that a scan has finished with.
+	Scanned func(part []byte)
+	// FAI and GZI are the contents of the indexes, or nil.
+	FAI, GZI []byte
+}
 
 // Reference is the contigs of a FASTA file.
 type Reference struct {
@@ -22,61 +32,40 @@ type Reference struct {
 	Names []string
 	// Sequences has the contigs that were asked for.
 	Sequences map[string]*Sequence
+
+	// packed holds the sequences that are not in memory as they are read, or is nil.
+	packed *packedText
 }
 
-// Open reads the contigs that want accepts. A plain file is used in place, so
-// content must outlive the Reference; a compressed one has those contigs
-// unpacked into memory. index is the content of the .fai, or nil.
-func Open(name string, content, index []byte, want func(contig string) bool) (*Reference, error) {
-	f, err := text.FromBytes(name, content)
+// Open is [File.Open] for a file in memory, with the content of its .fai or nil.
+func Open(name string, content, fai []byte, want func(contig string) bool) (*Reference, error) {
+	return File{Name: name, Content: content, Reader: bytes.NewReader(content), FAI: fai}.Open(want)
+}
+
+// Open finds the contigs that want accepts. A plain file is read in place, and a
+// bgzipped one that has a .fai is inflated a block at a time, as its bases are read.
+// Any other is unpacked once, and held packed again if it is large.
+func (f File) Open(want func(contig string) bool) (*Reference, error) {
+	t, err := text.Open(f.Name, f.Reader, int64(len(f.Content)))
 	if err != nil {
 		return nil, err
 	}
-	if !f.Verbatim() {
-		if content, err = unpackWanted(f, want); err != nil {
-			return nil, err
-		}
-	} else if ref := fromIndex(content, index, want); ref != nil {
+	if ref := f.openIndexed(t, want); ref != nil {
 		return ref, nil
 	}
-	return scan(name, content, want)
+	if t.Verbatim() {
+		return f.scan(want)
+	}
+	return unpack(t, want)
 }
 
-// unpackWanted returns the file's text less the bases of unwanted contigs.
-func unpackWanted(f *text.File, want func(string) bool) ([]byte, error) {
-	var kept [][]byte
-	keep := true
-	err := walk(f, func(header []byte) {
-		keep, kept = want(contigName(header)), append(kept, []byte{'>'}, header)
-	}, func(lines []byte) {
-		if keep {
-			kept = append(kept, bytes.Clone(lines))
-		}
-	})
-	if err != nil {
-		return nil, err
+// Err returns the damage, if any, that was met in reading bases. Such bases read as 0,
+// so no result stands until Err has returned nil.
+func (r *Reference) Err() error {
+	if r.packed == nil {
+		return nil
 	}
-	return bytes.Join(kept, nil), nil
-}
-
-// walk streams a file as its header lines, less the ">", and the stretches of text
-// between them. A stretch is valid only during the call.
-func walk(f *text.File, onHeader, onBases func([]byte)) error {
-	for in := bufio.NewReaderSize(f.Reader(), 256<<10); ; {
-		lines, err := in.ReadSlice('>')
-		onBases(bytes.TrimSuffix(lines, []byte{'>'}))
-		if err == nil {
-			var header []byte
-			header, err = in.ReadBytes('\n')
-			onHeader(header)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return err
-		}
-	}
+	return r.packed.err()
 }
 
 func contigName(header []byte) string {
@@ -84,46 +73,4 @@ func contigName(header []byte) string {
 		return string(name)
 	}
 	return ""
-}
-
-func scan(name string, content []byte, want func(string) bool) (*Reference, error) {
-	rest := bytes.TrimSpace(content)
-	if len(rest) == 0 || rest[0] != '>' {
-		return nil, format.Malformed.Errorf("%s is not FASTA: it should open with a >name line, not %.40q", name, rest[:min(len(rest), 40)])
-	}
-	// errorAt reports a problem at a part of content.
-	errorAt := func(part []byte, problem string, args ...any) error {
-		return format.Malformed.At(name, 1+bytes.Count(content[:cap(content)-cap(part)], []byte{'\n'}), problem, args...)
-	}
-	ref := &Reference{Sequences: map[string]*Sequence{}}
-	for len(rest) > 0 {
-		header, body, _ := bytes.Cut(rest[1:], []byte{'\n'})
-		rest = nil
-		if next := bytes.IndexByte(body, '>'); next >= 0 {
-			body, rest = body[:next], body[next:]
-		}
-		contig := contigName(header)
-		ref.Names = append(ref.Names, contig)
-		switch {
-		case bytes.IndexByte(bytes.TrimSpace(header), '\r') >= 0:
-			return nil, errorAt(header, "lines end in a lone carriage return; save the file with LF or CRLF line ends")
-		case !want(contig):
-			continue
-		case ref.Sequences[contig] != nil:
-			return nil, errorAt(header, "a second contig is named %.60q", contig)
-		}
-		seq := evenlyWrapped(bytes.TrimSpace(body))
-		if seq == nil {
-			bases, stray := unwrap(body)
-			if stray != nil {
-				return nil, errorAt(stray, "%q is not a base", stray[:1])
-			}
-			seq = NewSequence(bases)
-		}
-		if len(seq.lines) > math.MaxInt32 {
-			return nil, format.TooLarge.Errorf("%s: contig %.60q is longer than 2 Gb", name, contig)
-		}
-		ref.Sequences[contig] = seq
-	}
-	return ref, nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/bgzf"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 )
 
@@ -28,11 +29,24 @@ func gzipped(content string) string {
 	return out.String()
 }
 
+// bgzipped puts so many bytes in each block.
+func bgzipped(content string, blockBytes int) string {
+	var out bytes.Buffer
+	w := bgzf.NewWriter(&out)
+	for block := range slices.Chunk([]byte(content), blockBytes) {
+		_, _ = w.Write(block)
+		_ = w.Flush()
+	}
+	return out.String() + bgzf.EOF
+}
+
 // Every file is read with the clean file's index too, which is then stale.
 func TestUntidyFilesReadAsTheCleanOne(t *testing.T) {
 	for name, content := range map[string]string{
 		"clean":              clean,
 		"gzip":               gzipped(clean),
+		"BGZF":               bgzipped(clean, 7),
+		"BGZF, wrapped anew": bgzipped(strings.Replace(clean, "A\nC", "AC\n", 1), 7),
 		"BOM":                "\uFEFF" + clean,
 		"lower case":         strings.ToLower(clean),
 		"CRLF":               strings.ReplaceAll(clean, "\n", "\r\n"),
@@ -74,10 +88,15 @@ func TestBadFilesAreRefused(t *testing.T) {
 		"line 10: a second contig":             clean + ">one\nA\n",
 		`line 3: "1" is not a base`:            ">one\nACGT\n10 ACGT\n",
 		"line 1: lines end in a lone carriage": strings.ReplaceAll(clean, "\n", "\r"),
-		"truncated":                            gzipped(clean)[:30],
+		"truncated":                            gzipped(clean),
 	} {
-		if _, err := open(content, ""); fault.ReasonOf(err) != fault.MalformedFile || !strings.Contains(err.Error(), says) {
-			t.Errorf("want %s, got %v", says, err)
+		for _, content := range []string{content, gzipped(content)} {
+			if says == "truncated" {
+				content = content[:30]
+			}
+			if _, err := open(content, ""); fault.ReasonOf(err) != fault.MalformedFile || !strings.Contains(err.Error(), says) {
+				t.Errorf("want %s, got %v", says, err)
+			}
 		}
 	}
 }
@@ -85,6 +104,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 func FuzzOpen(f *testing.F) {
 	f.Add(clean, index)
 	f.Add(gzipped(clean), "")
+	f.Add(bgzipped(clean, 7), index)
 	f.Add(">a\r\nAC\r\nG\r\n", "a\t3\t4\t2\t4\n")
 	f.Fuzz(func(t *testing.T, content, fai string) {
 		for _, fai := range []string{fai, ""} {

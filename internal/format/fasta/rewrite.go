@@ -4,8 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
+
+	"github.com/biogo/hts/fai"
 
 	"github.com/truthscore/truthscore/internal/format/text"
 )
@@ -15,18 +16,20 @@ const rewrittenWidth = 60
 // Rewrite writes a FASTA file as other programs need it, uncompressed and evenly
 // wrapped, and its samtools index. It streams, and leaves checking to [Open].
 func Rewrite(f *text.File, out, index io.Writer) error {
-	w := rewriter{out: bufio.NewWriterSize(out, 256<<10), index: bufio.NewWriter(index)}
-	if err := walk(f, func(header []byte) { w.beginContig(contigName(header)) }, w.addBases); err != nil {
+	w := rewriter{out: bufio.NewWriterSize(out, 256<<10), index: fai.Index{}}
+	if err := walk(f, w.beginContig, w.addBases); err != nil {
 		return err
 	}
 	w.endContig()
-	return errors.Join(w.out.Flush(), w.index.Flush())
+	buffered := bufio.NewWriter(index)
+	return errors.Join(w.out.Flush(), fai.WriteTo(buffered, w.index), buffered.Flush())
 }
 
 // rewriter checks no write, since a bufio.Writer keeps its first error for Flush.
 type rewriter struct {
-	out, index *bufio.Writer
-	written    int
+	out     *bufio.Writer
+	index   fai.Index
+	written int
 	// The current contig, where its bases begin, and how many it has so far.
 	name           string
 	offset, length int
@@ -37,13 +40,15 @@ func (w *rewriter) write(p []byte) {
 	w.written += n
 }
 
-func (w *rewriter) beginContig(name string) {
+func (w *rewriter) beginContig(header []byte) error {
 	w.endContig()
+	name := contigName(header)
 	w.write([]byte(">" + name + "\n"))
 	w.name, w.offset, w.length = name, w.written, 0
+	return nil
 }
 
-func (w *rewriter) addBases(lines []byte) {
+func (w *rewriter) addBases(lines []byte) error {
 	for bases := range bytes.FieldsSeq(lines) {
 		for len(bases) > 0 {
 			n := min(len(bases), rewrittenWidth-w.length%rewrittenWidth)
@@ -53,14 +58,16 @@ func (w *rewriter) addBases(lines []byte) {
 			}
 		}
 	}
+	return nil
 }
 
 func (w *rewriter) endContig() {
 	if w.length%rewrittenWidth != 0 {
 		w.write([]byte{'\n'})
 	}
-	if w.offset > 0 {
+	// Of two contigs with one name, samtools indexes the first.
+	if _, again := w.index[w.name]; w.offset > 0 && !again {
 		width := min(w.length, rewrittenWidth)
-		_, _ = fmt.Fprintf(w.index, "%s\t%d\t%d\t%d\t%d\n", w.name, w.length, w.offset, width, width+1)
+		w.index[w.name] = fai.Record{Name: w.name, Length: w.length, Start: int64(w.offset), BasesPerLine: width, BytesPerLine: width + 1}
 	}
 }

@@ -3,9 +3,13 @@ package fasta
 import "math/bits"
 
 // Sequence is the bases of one contig, read in place from the wrapped lines of
-// the file, so that only the pages in use are ever touched.
+// the file, so that only the parts in use are ever touched or unpacked.
 type Sequence struct {
+	// The lines are either in memory, or in a packed text from an offset.
 	lines  []byte
+	packed *packedText
+	offset int
+
 	length int32
 	// A line has width bases and then gap bytes of line end.
 	width, gap int
@@ -23,16 +27,33 @@ func wrapped(lines []byte, length, width, gap int) *Sequence {
 // Len returns the number of bases.
 func (s *Sequence) Len() int32 { return s.length }
 
-// Text returns the part of the file that holds the sequence.
+// Text returns the part of the file that holds the sequence, or nil if it is packed.
 func (s *Sequence) Text() []byte { return s.lines }
+
+// Forget frees what was unpacked of the sequence. It can still be read, by any goroutine.
+func (s *Sequence) Forget() {
+	if s.packed != nil && s.length > 0 {
+		s.packed.forget(s.offset, s.offset+s.place(s.length-1)+1)
+	}
+}
+
+// place returns where in the lines a base is.
+func (s *Sequence) place(pos int32) int {
+	line, _ := bits.Mul64(s.perWidth, uint64(pos))
+	return int(pos) + int(line)*s.gap
+}
 
 // At returns the base at a zero-based position, in upper case, or 0 outside the contig.
 func (s *Sequence) At(pos int32) byte {
 	if uint32(pos) >= uint32(s.length) {
 		return 0
 	}
-	line, _ := bits.Mul64(s.perWidth, uint64(pos))
-	base := s.lines[int(pos)+int(line)*s.gap]
+	var base byte
+	if s.packed == nil {
+		base = s.lines[s.place(pos)]
+	} else {
+		base = s.packed.from(s.offset + s.place(pos))[0]
+	}
 	if base >= 'a' {
 		base -= 'a' - 'A'
 	}

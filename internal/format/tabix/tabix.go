@@ -1,14 +1,14 @@
-// Package tabix writes the index of a BGZF-compressed VCF
-// (https://samtools.github.io/hts-specs/tabix.pdf).
+// Package tabix writes and reads the index of a BGZF-compressed VCF, as .tbi
+// (https://samtools.github.io/hts-specs/tabix.pdf) or as .csi (CSIv1.pdf there).
 //
-// It stands in for biogo/hts, whose builder takes every record for a new contig.
+// biogo/hts reads both kinds and writes .csi. It does not write .tbi here, because its
+// builder takes every record for a new contig.
 package tabix
 
 import (
-	"encoding/binary"
+	"bytes"
 	"errors"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/truthscore/truthscore/internal/format/bgzf"
@@ -17,10 +17,9 @@ import (
 const (
 	windowBits   = 14
 	positionBits = 29
-	formatVCF    = 2
 )
 
-// ErrTooLong reports a position that the format cannot hold.
+// ErrTooLong reports a position that a .tbi cannot hold.
 var ErrTooLong = errors.New("tabix cannot index positions past 2^29")
 
 // Contig is the index of one contig's records.
@@ -30,83 +29,58 @@ type Contig struct {
 	// given to Add count from, so that contigs can be compressed apart.
 	Skew int
 
-	bins    map[uint32]*[]chunk
+	records int
+	bins    map[uint32]*[]bgzf.Chunk
 	lastBin uint32
-	last    *[]chunk
-	windows []bgzf.Offset
-	tooLong bool
+	last    *[]bgzf.Chunk
+	// windows holds, for each 2^windowBits bases, where the first record that overlaps or
+	// follows them begins, and where the last that starts in them ends, if any does.
+	windows []bgzf.Chunk
 }
-
-type chunk struct{ from, to bgzf.Offset }
 
 // Add notes a record that covers the bases [start, end) and lies at [from, to)
 // in the file. Records must come in order of start.
 func (c *Contig) Add(start, end int, from, to bgzf.Offset) {
+	start = max(start, 0)
 	end = max(end, start+1)
-	if start < 0 || end > 1<<positionBits {
-		c.tooLong = true
-		return
-	}
-	if bin := binOf(start, end); c.last == nil || bin != c.lastBin {
-		if c.bins == nil {
-			c.bins = map[uint32]*[]chunk{}
-		}
-		if c.bins[bin] == nil {
-			c.bins[bin] = new([]chunk)
-		}
-		c.lastBin, c.last = bin, c.bins[bin]
-		*c.last = append(*c.last, chunk{from: from})
-	}
-	(*c.last)[len(*c.last)-1].to = to
+	c.records++
 	for len(c.windows) <= (end-1)>>windowBits {
-		c.windows = append(c.windows, from)
+		c.windows = append(c.windows, bgzf.Chunk{From: from})
+	}
+	c.windows[start>>windowBits].To = to
+	if !c.isTooLong() {
+		c.addToBin(binOf(start, end), from, to)
 	}
 }
 
-// binOf returns the smallest bin that holds [start, end).
-func binOf(start, end int) uint32 {
-	for bits := windowBits; ; bits += 3 {
-		if start>>bits == (end-1)>>bits {
-			return uint32((1<<(positionBits-bits)-1)/7 + start>>bits)
-		}
+func (c *Contig) isTooLong() bool { return len(c.windows) > 1<<(positionBits-windowBits) }
+
+// Encode returns the index of the contigs, which are in the order of the VCF, and the
+// suffix of its file: ".tbi", which every tool reads, or ".csi" if a position is past
+// what that can hold.
+func Encode(contigs []*Contig) (index []byte, suffix string, err error) {
+	var content []byte
+	if suffix = ".tbi"; slices.ContainsFunc(contigs, (*Contig).isTooLong) {
+		suffix = ".csi"
+		content, err = encodeCSI(contigs)
+	} else {
+		content = encodeTBI(contigs)
 	}
+	var out bytes.Buffer
+	w := bgzf.NewWriter(&out)
+	_, written := w.Write(content)
+	err = errors.Join(err, written, w.Close())
+	return out.Bytes(), suffix, err
 }
 
 // Write writes the .tbi file for the contigs, in the order of the VCF.
 func Write(out io.Writer, contigs []*Contig) error {
-	var names []byte
-	for _, c := range contigs {
-		if c.tooLong {
-			return ErrTooLong
-		}
-		names = append(append(names, c.Name...), 0)
+	index, suffix, err := Encode(contigs)
+	if suffix != ".tbi" {
+		return ErrTooLong
 	}
-	b := []byte("TBI\x01")
-	number := func(values ...int) {
-		for _, v := range values {
-			b = binary.LittleEndian.AppendUint32(b, uint32(v))
-		}
+	if err == nil {
+		_, err = out.Write(index)
 	}
-	number(len(contigs), formatVCF, 1, 2, 0, '#', 0, len(names))
-	b = append(b, names...)
-	for _, c := range contigs {
-		offset := func(o bgzf.Offset) { b = binary.LittleEndian.AppendUint64(b, uint64(o.After(c.Skew))) }
-		number(len(c.bins))
-		for _, bin := range slices.Sorted(maps.Keys(c.bins)) {
-			number(int(bin), len(*c.bins[bin]))
-			for _, ch := range *c.bins[bin] {
-				offset(ch.from)
-				offset(ch.to)
-			}
-		}
-		number(len(c.windows))
-		for _, o := range c.windows {
-			offset(o)
-		}
-	}
-	w := bgzf.NewWriter(out)
-	if _, err := w.Write(b); err != nil {
-		return err
-	}
-	return w.Close()
+	return err
 }

@@ -37,7 +37,7 @@ func (c *collector) readBCF(ctx context.Context, in *blocks.Reader, parsers []*p
 func (o Options) needs(column Column) func(key string) bool {
 	return func(key string) bool {
 		switch {
-		case o.Value != nil && *o.Value == Field{column, key}, o.Evidence && (key == "DP" || key == "GQ"):
+		case o.Value != nil && o.Value.Key == key, o.Evidence && (key == "DP" || key == "GQ"):
 			return true
 		case column == Info:
 			return key == "END" || key == "IMPORT_FAIL" || o.Mark != ""

@@ -52,7 +52,7 @@ func (b *batch) renumber(by int) {
 	for i := range b.evidence {
 		b.evidence[i].Record.Line += int32(by)
 	}
-	for _, lines := range [][]int32{b.unparsable, b.values.lines} {
+	for _, lines := range [][]int32{b.unparsable, b.values.lines, b.values.missingIntegers} {
 		for i := range lines {
 			lines[i] += int32(by)
 		}
@@ -87,6 +87,8 @@ func newCollector(name string, h *header, options Options) *collector {
 type gathered struct {
 	contig *Contig
 	parts  [][]Record
+	// hasLines tells that a line on it has been read.
+	hasLines bool
 }
 
 // partRecords is the size of a part, except the first of a contig, which grows to it.
@@ -134,13 +136,20 @@ func (c *collector) addCounts(b *batch) {
 	}
 }
 
+// addContig returns the named contig, which it adds to the file if it is new.
+func (c *collector) addContig(name string) *gathered {
+	if c.contigs[name] == nil {
+		c.contigs[name] = &gathered{contig: &Contig{Name: name}}
+		c.file.Contigs = append(c.file.Contigs, c.contigs[name].contig)
+	}
+	return c.contigs[name]
+}
+
 func (c *collector) addStretch(s *stretch, records []Record) {
-	g := c.contigs[s.contig]
+	g := c.addContig(s.contig)
 	switch {
-	case g == nil:
-		g = &gathered{contig: &Contig{Name: s.contig}}
-		c.contigs[s.contig] = g
-		c.file.Contigs = append(c.file.Contigs, g.contig)
+	case !g.hasLines:
+		g.hasLines = true
 		if c.current != nil && c.current.contig.Records == nil {
 			c.seal(c.current) // now, so that a genome is never in memory twice
 		}

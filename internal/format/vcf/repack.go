@@ -22,7 +22,7 @@ func Repack(f *text.File, sample string, keep func(line int) bool, out, index io
 	if err != nil {
 		return err
 	}
-	r := repacker{name: f.Name, out: bgzf.NewWriter(out), seen: map[string]bool{}}
+	r := repacker{name: f.Name, out: bgzf.NewWriter(out), keys: newKeyCache(h), seen: map[string]bool{}}
 	if sample != "" && len(h.samples) > 1 {
 		r.column = len(fixedColumns) + 1 + h.sample
 	}
@@ -51,6 +51,7 @@ type repacker struct {
 	out  *bgzf.Writer
 	// column is that of the one sample to keep, or 0 to keep all.
 	column int
+	keys   keyCache
 
 	contigs []*tabix.Contig
 	seen    map[string]bool
@@ -74,7 +75,11 @@ func (r *repacker) writeRecord(number int, line []byte) error {
 	chrom, rest := cut(line, '\t')
 	field, rest := cut(rest, '\t')
 	_, rest = cut(rest, '\t')
-	ref, _ := cut(rest, '\t')
+	ref, rest := cut(rest, '\t')
+	for range 3 { // ALT, QUAL and FILTER
+		_, rest = cut(rest, '\t')
+	}
+	info, _ := cutLong(rest, '\t')
 	pos, digits := leadingNumber(field)
 	opens := len(r.contigs) == 0 || r.contigs[len(r.contigs)-1].Name != string(chrom)
 	switch {
@@ -88,10 +93,11 @@ func (r *repacker) writeRecord(number int, line []byte) error {
 		r.contigs, r.seen[string(chrom)] = append(r.contigs, &tabix.Contig{Name: string(chrom)}), true
 	}
 	r.lastPos = pos
-	from, start := r.out.Offset(), max(0, pos-1)
+	from, record := r.out.Offset(), Record{Pos: int32(min(pos, maxPos) - 1)}
+	record.End, _ = r.keys.readInfo(info, new(odditySet))
 	if err := r.write(line); err != nil {
 		return err
 	}
-	r.contigs[len(r.contigs)-1].Add(start, start+len(ref), from, r.out.Offset())
+	r.contigs[len(r.contigs)-1].Add(int(record.Pos), int(reach(&record, len(ref))), from, r.out.Offset())
 	return nil
 }

@@ -18,6 +18,8 @@ const (
 	Qual Column = iota
 	Info
 	Format
+	// InfoOrFormat is INFO, or FORMAT in a record whose INFO lacks the key.
+	InfoOrFormat
 )
 
 // Field names a number that records may have. The zero value is QUAL.
@@ -43,7 +45,7 @@ func ParseField(name string) (Field, error) {
 }
 
 func (f Field) String() string {
-	return [...]string{Qual: "QUAL", Info: "INFO/", Format: "FORMAT/"}[f.Column] + f.Key
+	return [...]string{Qual: "QUAL", Info: "INFO/", Format: "FORMAT/", InfoOrFormat: ""}[f.Column] + f.Key
 }
 
 // Values are one field's numbers. They are looked up by Record.Line, which a record
@@ -54,7 +56,7 @@ type Values struct {
 	// NotNumbers counts the kept records in which the field is text or a list.
 	NotNumbers int
 
-	lines []int32
+	lines, missingIntegers []int32
 }
 
 // At returns the number on a line, or false if the line has none.
@@ -65,7 +67,15 @@ func (v *Values) At(line int32) (float64, bool) {
 	return 0, false
 }
 
+// IsMissingInteger reports whether the field is an Integer that a line's FORMAT names and
+// its sample gives no value for. hap.py turns that, and no other missing value, into 0.
+func (v *Values) IsMissingInteger(line int32) bool {
+	_, found := slices.BinarySearch(v.missingIntegers, line)
+	return found
+}
+
 func (v *Values) add(later Values) {
+	v.missingIntegers = append(v.missingIntegers, later.missingIntegers...)
 	v.Numbers, v.lines = append(v.Numbers, later.Numbers...), append(v.lines, later.lines...)
 	v.NotNumbers += later.NotNumbers
 }
@@ -96,6 +106,11 @@ func (c *columns) find(f Field) []byte {
 	switch f.Column {
 	case Qual:
 		return c.qual
+	case InfoOrFormat:
+		if value := c.find(Field{Info, f.Key}); len(value) > 0 {
+			return value
+		}
+		return c.find(Field{Format, f.Key})
 	case Info:
 		for entry := range bytes.SplitSeq(c.info, []byte{';'}) {
 			if key, value := cut(entry, '='); string(key) == f.Key {
@@ -117,6 +132,11 @@ func (c *columns) find(f Field) []byte {
 		}
 	}
 	return nil
+}
+
+func (c *columns) formatNames(key string) bool {
+	keys, _ := cutLong(c.samples, '\t')
+	return slices.Contains(strings.Split(string(keys), ":"), key)
 }
 
 // number returns a field's value, or NaN. It reports false for text or a list.
@@ -141,6 +161,8 @@ func (p *parser) readValues(r *Record, c *columns) {
 			values.NotNumbers++
 		case !math.IsNaN(number):
 			values.Numbers, values.lines = append(values.Numbers, number), append(values.lines, r.Line)
+		case p.options.Value.Column >= Format && p.header.format[p.options.Value.Key] == "Integer" && c.formatNames(p.options.Value.Key):
+			values.missingIntegers = append(values.missingIntegers, r.Line)
 		}
 	}
 	if p.options.Evidence {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/truthscore/truthscore/internal/confine/sandbox"
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/testkit/need"
 )
 
 func TestMain(m *testing.M) {
@@ -38,9 +39,8 @@ func must[T any](value T, err error) T {
 // local returns the configuration of the stand-in hap.py under bubblewrap.
 func local(t *testing.T) Config {
 	t.Helper()
-	if _, err := sandbox.NewBubblewrap(t.Context(), nil, nil); err != nil {
-		t.Skip(err)
-	}
+	_, err := sandbox.NewBubblewrap(t.Context(), nil, nil)
+	need.Working(t, "bwrap", err)
 	// A comma would split a mount option that was not quoted.
 	return Config{Executable: "testdata/standin/bin/hap.py", StateDir: filepath.Join(t.TempDir(), "state, shared"), Parallel: 4}
 }

@@ -23,12 +23,27 @@ func Text(f input.File) (*text.File, error) {
 }
 
 // VCF reads a VCF or BCF. Its .tbi or .csi index serves only to seek options.Window.
-func VCF(ctx context.Context, f, _ input.File, options vcf.Options) (*vcf.File, error) {
+func VCF(ctx context.Context, f, index input.File, options vcf.Options) (*vcf.File, error) {
 	t, err := Text(f)
 	if err != nil {
 		return nil, err
 	}
+	if options.Window != nil && index.Handle != nil && !isOlder(index, f) {
+		if indexText, err := Text(index); err == nil {
+			if file, err := vcf.Seek(ctx, t, indexText, options); err == nil {
+				return file, nil
+			}
+		}
+	}
 	return vcf.Read(ctx, t, options)
+}
+
+// isOlder reports whether an index was last written before its file was, as htslib judges
+// it: by whole seconds, since a tool that writes both closes the index first.
+func isOlder(index, f input.File) bool {
+	indexInfo, indexErr := index.Handle.Stat()
+	info, err := f.Handle.Stat()
+	return indexErr != nil || err != nil || indexInfo.ModTime().Unix() < info.ModTime().Unix()
 }
 
 // BED reads a BED file.

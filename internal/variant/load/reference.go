@@ -15,44 +15,53 @@ import (
 const residentBytes = 64 << 20
 
 // Reference is an opened FASTA file. It stays usable after its files are closed.
+// Check [fasta.Reference.Err] before a result stands.
 type Reference struct {
 	*fasta.Reference
 	mapped mapping
+	// releases tells whether Release lets anything go.
+	releases bool
 }
 
 // OpenReference opens the contigs that want accepts, with the help of a .fai and,
 // for a bgzipped file, a .gzi. The caller closes the Reference.
-func OpenReference(f, fai, _ input.File, want func(contig string) bool) (*Reference, error) {
-	index, err := mapFile(fai)
+func OpenReference(f, fai, gzi input.File, want func(contig string) bool) (*Reference, error) {
+	content, err := mapFile(f)
 	if err != nil {
 		return nil, err
 	}
-	defer index.unmap()
-	r := &Reference{}
-	if r.mapped, err = mapFile(f); err != nil {
+	// An index that cannot be mapped is nil, and so ignored like any other that is unfit.
+	faiContent, _ := mapFile(fai)
+	defer faiContent.unmap()
+	gziContent, _ := mapFile(gzi)
+	defer gziContent.unmap()
+	file := fasta.File{Name: f.Name, Content: content, Reader: f.Handle, FAI: faiContent, GZI: gziContent}
+	if len(content) > residentBytes {
+		file.Scanned = content.release
+	}
+	opened, err := file.Open(want)
+	if err != nil {
+		content.unmap()
 		return nil, err
 	}
-	if r.Reference, err = fasta.Open(f.Name, r.mapped, index, want); err != nil {
-		r.Close()
-		return nil, err
+	if len(content) > residentBytes {
+		content.release(content)
 	}
-	if len(r.mapped) > residentBytes {
-		r.mapped.release(r.mapped)
+	bases := 0
+	for _, seq := range opened.Sequences {
+		bases += int(seq.Len())
 	}
-	return r, nil
+	return &Reference{Reference: opened, mapped: content, releases: len(opened.Sequences) > 1 && bases > residentBytes}, nil
 }
 
 // Release tells that a contig's bases will not be needed for a while. They can still
 // be read, by this goroutine or another.
 func (r *Reference) Release(seq *fasta.Sequence) {
-	if len(r.mapped) > residentBytes && len(r.Sequences) > 1 {
+	if r.releases {
+		seq.Forget()
 		r.mapped.release(seq.Text())
 	}
 }
-
-// Err returns the damage, if any, that was met in reading bases. A compressed
-// reference is unpacked as it is read, so no result stands until Err has returned nil.
-func (r *Reference) Err() error { return nil }
 
 // Close ends the use of all the sequences.
 func (r *Reference) Close() { r.mapped.unmap() }
