@@ -16,14 +16,7 @@ type row struct {
 	index int
 }
 
-func (r row) point() *quantify.Point { return &r.Points[r.index-1] }
-
-func (r row) tally() *ga4gh.Tally {
-	if r.index == 0 {
-		return &r.Totals.All
-	}
-	return &r.point().Tally
-}
+func (r row) tally() *ga4gh.Tally { return r.Tally(r.index) }
 
 // cellType is what pandas takes a column for, by its name in metrics.json.gz.
 type cellType string
@@ -198,7 +191,7 @@ func keyColumns(s *Settings) []column {
 			if r.index == 0 {
 				return append(b, '*')
 			}
-			return quantify.AppendScore(b, r.point().Score)
+			return quantify.AppendScore(b, r.Points[r.index-1].Score)
 		}},
 	}
 }

@@ -3,12 +3,17 @@ package comparison
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
 	"math"
+	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/truthscore/truthscore/internal/report/prose"
+	"github.com/truthscore/truthscore/internal/variant/compare"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	"github.com/truthscore/truthscore/internal/variant/quantify"
 )
@@ -30,6 +35,7 @@ type page struct {
 	// Coverage is that of the intervals, in percent.
 	Coverage     string
 	HasConfident bool
+	Notes        []string
 	Summary      []totals
 	// IndelSizes is the PASS rows of the subtypes that have any variant.
 	IndelSizes []totals
@@ -73,12 +79,34 @@ func (f fraction) Value() float64 { return ga4gh.Ratio(f.Hits, f.Trials) }
 
 func (f fraction) Errors() int32 { return f.Trials - f.Hits }
 
-// percent rounds down, so that 100% means no error.
+// percent has two decimals, or as many more as it takes for 100% to mean no error.
 func percent(x float64) string {
 	if math.IsNaN(x) {
 		return "–"
 	}
-	return strconv.FormatFloat(math.Floor(x*1e4+1e-9)/100, 'f', 2, 64) + "%"
+	for decimals := 2; ; decimals++ {
+		if text := strconv.FormatFloat(100*x, 'f', decimals, 64); !strings.HasPrefix(text, "100") || x > 1-1e-12 {
+			return text + "%"
+		}
+	}
+}
+
+var noteTitles = [...]string{compare.Unassessed: "Not assessed", compare.Departure: "hap.py would fail on or misread", compare.Warning: "Warnings"}
+
+// describe returns a line for each kind of note that there is.
+func describe(notes compare.Notes) (lines []string) {
+	var items [len(noteTitles)][]string
+	for note, count := range notes {
+		reason := strings.ReplaceAll(note.Reason, "_", " ")
+		items[note.Kind] = append(items[note.Kind], fmt.Sprintf("%s %s (%s)", note.Input, reason, prose.Grouped(count)))
+	}
+	for kind, title := range noteTitles {
+		if items[kind] != nil {
+			slices.Sort(items[kind])
+			lines = append(lines, title+": "+strings.Join(items[kind], ", ")+".")
+		}
+	}
+	return lines
 }
 
 var typeTitles = map[ga4gh.Type]string{ga4gh.SNP: "SNPs", ga4gh.Indel: "Indels"}
@@ -91,7 +119,7 @@ var subtypeTitles = []struct{ name, title string }{
 
 func writePage(out io.Writer, s *Settings, table *quantify.Table) error {
 	alpha := cmp.Or(s.Alpha, defaultAlpha)
-	p := page{Settings: s, HasConfident: table.HasConfident, Style: template.CSS(pageStyle), Coverage: strconv.FormatFloat(100*(1-alpha), 'g', 6, 64)}
+	p := page{Settings: s, Notes: describe(s.notes), HasConfident: table.HasConfident, Style: template.CSS(pageStyle), Coverage: strconv.FormatFloat(100*(1-alpha), 'g', 6, 64)}
 	overall, bySubtype := map[ga4gh.Type][]*quantify.Series{}, map[string]totals{}
 	for i := range table.Series {
 		switch series := &table.Series[i]; {
@@ -120,7 +148,7 @@ func writePage(out io.Writer, s *Settings, table *quantify.Table) error {
 
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"percent": percent, "count": func(n int32) string { return prose.Grouped(int(n)) }, "bases": prose.Grouped[int64],
-		"counted": prose.Counted[int], "breakable": breakable,
+		"counted": prose.Counted[int], "breakable": breakable, "base": filepath.Base,
 		"typeTitle":    func(t ga4gh.Type) string { return typeTitles[t] },
 		"subtypeTitle": func(name string) string { return titles[name] },
 	}).Parse(pageTemplate)).Execute(out, p)

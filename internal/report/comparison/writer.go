@@ -18,6 +18,7 @@ import (
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/fasta"
+	"github.com/truthscore/truthscore/internal/variant/compare"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	"github.com/truthscore/truthscore/internal/variant/quantify"
 	"github.com/truthscore/truthscore/internal/variant/regions"
@@ -48,6 +49,8 @@ type Settings struct {
 	TruthName, QueryName         string
 	PassOnly                     bool
 	Started                      time.Time
+
+	notes compare.Notes
 }
 
 // Check refuses numbers that hap.py would misread or ignore.
@@ -154,6 +157,9 @@ func (w *Writer) Append(p *Part) error {
 	}
 	return w.vcf.Append(p.encoded)
 }
+
+// Note has the report tell what its numbers leave out. It is called before Close.
+func (w *Writer) Note(notes compare.Notes) { w.settings.notes = notes }
 
 // Close writes the remaining files.
 func (w *Writer) Close() (*Result, error) {

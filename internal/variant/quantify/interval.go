@@ -38,26 +38,20 @@ func lowerBound(x, n int32, tail float64) float64 {
 func (t *Table) addIntervals(alpha float64) {
 	_ = parallel.Each(len(t.Series), func(i int) error {
 		s := &t.Series[i]
-		s.Intervals = make([]Intervals, 1, 1+len(s.Points))
-		if totals := s.Totals.All; s.OneFilter {
-			// hap.py takes the cells that such a row lacks for 0.
-			totals[ga4gh.TruthFN] = 0
-			s.Intervals[0] = intervalsOf(&totals, alpha)
-			s.Intervals[0][2] = Jeffreys(0, 0, alpha)
-		} else {
-			s.Intervals[0] = intervalsOf(&totals, alpha)
-		}
-		for p := range s.Points {
-			s.Intervals = append(s.Intervals, intervalsOf(&s.Points[p].Tally, alpha))
+		s.Intervals = make([]Intervals, 1+len(s.Points))
+		for row := range s.Intervals {
+			tally := s.Tally(row)
+			truthTotal, queryTotal := tally.TruthTotal(), tally.QueryTotal()
+			if s.OneFilter {
+				// hap.py takes the misses and sums that such a row lacks for 0.
+				truthTotal, queryTotal = tally[ga4gh.TruthTP], 0
+			}
+			s.Intervals[row] = Intervals{
+				Jeffreys(tally[ga4gh.TruthTP], truthTotal, alpha),
+				Jeffreys(tally[ga4gh.QueryTP], tally[ga4gh.QueryTP]+tally.QueryFP(), alpha),
+				Jeffreys(tally[ga4gh.QueryUnk], queryTotal, alpha),
+			}
 		}
 		return nil
 	})
-}
-
-func intervalsOf(t *ga4gh.Tally, alpha float64) Intervals {
-	return Intervals{
-		Jeffreys(t[ga4gh.TruthTP], t.TruthTotal(), alpha),
-		Jeffreys(t[ga4gh.QueryTP], t[ga4gh.QueryTP]+t.QueryFP(), alpha),
-		Jeffreys(t[ga4gh.QueryUnk], t.QueryTotal(), alpha),
-	}
 }

@@ -72,6 +72,14 @@ type Point struct {
 // has no row at that score.
 type Parts struct{ Ti, Tv *ga4gh.Tally }
 
+// Tally returns the counts of a row: the totals for 0, and then each point's.
+func (s *Series) Tally(row int) *ga4gh.Tally {
+	if row == 0 {
+		return &s.Totals.All
+	}
+	return &s.Points[row-1].Tally
+}
+
 // IsAllOrPass reports whether the series is under one of the summary's filters.
 func (s *Series) IsAllOrPass() bool { return !s.OneFilter && s.Filter != Selected }
 

@@ -1,8 +1,8 @@
 package regions
 
 import (
+	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/truthscore/truthscore/internal/format/bed"
 )
@@ -14,21 +14,22 @@ const maxChunk = 2048
 // hap.py's insertions does not take quadratic time. The zero value is empty.
 type intervalList struct {
 	chunks [][]bed.Interval
-	// ends counts the intervals up to the end of each chunk.
-	ends []int
+	// sums is a Fenwick tree of the chunks' lengths: sums[i] adds up the i&-i chunks
+	// before chunk i.
+	sums   []int
+	length int
 }
 
-func (l *intervalList) len() int {
-	if len(l.ends) == 0 {
-		return 0
-	}
-	return l.ends[len(l.ends)-1]
-}
+func (l *intervalList) len() int { return l.length }
 
 // locate takes an index of up to len.
 func (l *intervalList) locate(i int) (chunk, offset int) {
-	chunk = sort.SearchInts(l.ends[:len(l.ends)-1], i+1)
-	return chunk, i - l.ends[chunk] + len(l.chunks[chunk])
+	for step := 1 << bits.Len(uint(len(l.chunks))); step > 0; step >>= 1 {
+		if next := chunk + step; next < len(l.chunks) && l.sums[next] <= i {
+			chunk, i = next, i-l.sums[next]
+		}
+	}
+	return chunk, i
 }
 
 func (l *intervalList) at(i int) bed.Interval {
@@ -38,7 +39,7 @@ func (l *intervalList) at(i int) bed.Interval {
 
 func (l *intervalList) insert(i int, interval bed.Interval) {
 	if l.chunks == nil {
-		l.chunks, l.ends = [][]bed.Interval{nil}, []int{0}
+		l.chunks, l.sums = [][]bed.Interval{nil}, []int{0}
 	}
 	chunk, offset := l.locate(i)
 	grown := slices.Insert(l.chunks[chunk], offset, interval)
@@ -46,8 +47,11 @@ func (l *intervalList) insert(i int, interval bed.Interval) {
 	if len(grown) > maxChunk {
 		const half = maxChunk / 2
 		l.chunks = slices.Insert(l.chunks, chunk, slices.Clone(grown[:half]))
-		l.ends = slices.Insert(l.ends, chunk, l.ends[chunk]-len(grown)+half)
 		l.chunks[chunk+1] = grown[half:]
+		l.sums = make([]int, len(l.chunks))
+		for i, content := range l.chunks {
+			l.addToSums(i, len(content))
+		}
 	}
 }
 
@@ -59,8 +63,13 @@ func (l *intervalList) remove(i int) {
 func (l *intervalList) resize(chunk int, content []bed.Interval) {
 	change := len(content) - len(l.chunks[chunk])
 	l.chunks[chunk] = content
-	for i := range l.ends[chunk:] {
-		l.ends[chunk+i] += change
+	l.length += change
+	l.addToSums(chunk, change)
+}
+
+func (l *intervalList) addToSums(chunk, change int) {
+	for i := chunk + 1; i < len(l.sums); i += i & -i {
+		l.sums[i] += change
 	}
 }
 

@@ -19,7 +19,7 @@ func fuse(intervals []bed.Interval) (union []bed.Interval) {
 	for i := range order {
 		order[i] = int32(i)
 	}
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(intervals[a].Start, intervals[b].Start) })
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(intervals[a].Start, intervals[b].Start) })
 	for len(order) > 0 {
 		whole, size, hasSeam := intervals[order[0]], 1, intervals[order[0]].Start < 0
 		for ; size < len(order) && intervals[order[size]].Start <= whole.End; size++ {
