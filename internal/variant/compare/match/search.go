@@ -27,6 +27,8 @@ type contig struct {
 	ref   *fasta.Sequence
 	sides [2]sideVariants
 	goal  Status
+	// horizon, if not 0, is where the search of a [Stretch] ends.
+	horizon int32
 	settings
 }
 
@@ -54,7 +56,8 @@ func (s *search) decide(side int, variant int32, status Status) {
 	s.statuses[side][variant-s.first[side]] = status
 }
 
-// run searches from a path to the contig's end, or to the start of a later segment.
+// run searches from a path to the contig's end, or to the start of a later segment, or
+// until a path is about to enter the horizon.
 func (s *search) run(ctx context.Context, start path) error {
 	for side, l := range s.sides {
 		s.first[side] = start.sides[side].next
@@ -91,6 +94,9 @@ func (s *search) run(ctx context.Context, start path) error {
 		}
 
 		p := &s.paths[id]
+		if s.horizon != 0 && max(p.position(querySide), p.position(truthSide)) >= s.horizon-1 {
+			return nil
+		}
 		switch side, due := s.dueSide(p); {
 		case due:
 			s.branch(id, side)

@@ -1,5 +1,7 @@
 package match
 
+import "cmp"
+
 // move replays one more base. While the query's haplotypes are apart, only the one
 // behind moves, on both sides.
 func (s *search) move(p *path) {
@@ -58,9 +60,9 @@ func (s *search) base(h *haplotype, side int) byte {
 }
 
 // nextStart returns where the first undecided variant of either side starts, or
-// the contig's last base.
+// else the horizon or the contig's last base.
 func (c *contig) nextStart(sides *[2]progress) int32 {
-	start := c.ref.Len() - 1
+	start := cmp.Or(c.horizon, c.ref.Len()-1)
 	for side := range sides {
 		if variants, next := c.sides[side].variants, sides[side].next; int(next) < len(variants) {
 			start = min(start, variants[next].start)
