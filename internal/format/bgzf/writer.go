@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -19,14 +20,17 @@ type Writer struct {
 	written int64
 	pending []byte
 	block   bytes.Buffer
-	flate   *flate.Writer
 }
 
 // NewWriter returns a Writer that favours speed over size.
-func NewWriter(out io.Writer) *Writer {
+func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+
+// deflaters are shared because each takes most of a megabyte, and a file of many small
+// contigs has a Writer for each.
+var deflaters = sync.Pool{New: func() any {
 	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // fails only for an invalid level
-	return &Writer{out: out, flate: deflater, pending: make([]byte, 0, blockContent)}
-}
+	return deflater
+}}
 
 // Offset returns where the next byte written will lie.
 func (w *Writer) Offset() Offset { return Offset(len(w.pending)).After(int(w.written)) }
@@ -51,11 +55,13 @@ func (w *Writer) Flush() error {
 	}
 	w.block.Reset()
 	w.block.WriteString(opening + "\x00\x00")
-	w.flate.Reset(&w.block)
-	if _, err := w.flate.Write(w.pending); err != nil {
+	deflater := deflaters.Get().(*flate.Writer)
+	defer deflaters.Put(deflater)
+	deflater.Reset(&w.block)
+	if _, err := deflater.Write(w.pending); err != nil {
 		return err
 	}
-	if err := w.flate.Close(); err != nil {
+	if err := deflater.Close(); err != nil {
 		return err
 	}
 	block := binary.LittleEndian.AppendUint32(w.block.Bytes(), crc32.ChecksumIEEE(w.pending))
