@@ -11,8 +11,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/truthscore/truthscore/internal/fault"
@@ -161,6 +159,16 @@ func (w *Writer) Append(p *Part) error {
 // Note has the report tell what its numbers leave out. It is called before Close.
 func (w *Writer) Note(notes compare.Notes) { w.settings.notes = notes }
 
+// CountIn sets the order in which the appended contigs are counted, which shows in the ties
+// of curves. Without it they are counted as they were appended.
+func (w *Writer) CountIn(contigs []string) {
+	ranks := make(map[string]int, len(contigs))
+	for i, name := range contigs {
+		ranks[name] = i
+	}
+	slices.SortStableFunc(w.counted, func(a, b *quantify.Part) int { return cmp.Compare(ranks[a.Contig], ranks[b.Contig]) })
+}
+
 // Close writes the remaining files.
 func (w *Writer) Close() (*Result, error) {
 	if w.sink == nil {
@@ -181,27 +189,7 @@ func (w *Writer) Close() (*Result, error) {
 
 // table counts the parts, and lets go of them.
 func (w *Writer) table() *quantify.Table {
-	if w.settings.Engine == "xcmp" {
-		slices.SortFunc(w.counted, func(a, b *quantify.Part) int {
-			return cmp.Or(cmp.Compare(xcmpRank(a.Contig), xcmpRank(b.Contig)), cmp.Compare(a.Contig, b.Contig))
-		})
-	}
 	table := w.counter.Table(w.counted)
 	w.counted = nil
 	return table
-}
-
-// xcmpRank orders contigs as hap.py counts them under xcmp, which shows in the ties of
-// curves: chr1 to chr22, chrX, and then all others.
-func xcmpRank(contig string) int {
-	const x, other = 23, 24
-	name, prefixed := strings.CutPrefix(contig, "chr")
-	switch number, _ := strconv.Atoi(name); {
-	case prefixed && name == "X":
-		return x
-	case prefixed && 0 < number && number < x && name == strconv.Itoa(number):
-		return number
-	default:
-		return other
-	}
 }
