@@ -161,7 +161,7 @@ func TestNamesStayText(t *testing.T) {
 
 func TestTheReportHasCurvesThatTheFilesLeaveOut(t *testing.T) {
 	files := write(t, Settings{Report: true, NoCurves: true, NoCounts: true, NoJSON: true}, snps(100))
-	want := []string{ReportFile, "roc.all.csv.gz", runInfoFile, summaryFile, vcfFile, indexFile}
+	want := []string{ReportFile, "roc.all.csv.gz", runInfoFile, summaryFile, vcfFile, vcfFile + ".tbi"}
 	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(files))); diff != "" {
 		t.Error(diff)
 	}

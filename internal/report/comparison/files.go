@@ -12,7 +12,6 @@ import (
 
 const (
 	vcfFile      = "vcf.gz"
-	indexFile    = "vcf.gz.tbi"
 	summaryFile  = "summary.csv"
 	runInfoFile  = "runinfo.json"
 	extendedFile = "extended.csv"
@@ -35,9 +34,9 @@ func curveID(t ga4gh.Type, filter string) string {
 }
 
 // FileNames returns the names that a [Sink] may be asked for. A curve with no rows gets no
-// file, nor does an index of positions past 2^29.
+// file, and the annotated VCF gets only one of its two indexes.
 func FileNames(s Settings) []string {
-	names := []string{vcfFile, indexFile, summaryFile, runInfoFile, wholeTable + gzippedCSV}
+	names := []string{vcfFile, vcfFile + ".tbi", vcfFile + ".csi", summaryFile, runInfoFile, wholeTable + gzippedCSV}
 	addIf := func(wanted bool, name string) {
 		if wanted {
 			names = append(names, name)

@@ -174,14 +174,12 @@ func (w *Writer) Close() (*Result, error) {
 	if w.sink == nil {
 		return newResult(w.table()), nil
 	}
-	index, err := w.vcf.Close()
+	index, suffix, err := w.vcf.Close()
 	if err := errors.Join(err, w.vcfFile.Close()); err != nil {
 		return nil, err
 	}
-	if index != nil {
-		if err := w.sink.writeBytes(indexFile, index); err != nil {
-			return nil, err
-		}
+	if err := w.sink.writeBytes(vcfFile+suffix, index); err != nil {
+		return nil, err
 	}
 	table := w.table()
 	return newResult(table), writeTables(w.sink, &w.settings, table)

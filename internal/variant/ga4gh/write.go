@@ -2,7 +2,6 @@ package ga4gh
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -128,20 +127,16 @@ func (w *Writer) Append(p *Part) error {
 	return err
 }
 
-// Close ends the file and returns its tabix index, which is nil if a position is too
-// large for one.
-func (w *Writer) Close() (index []byte, err error) {
+// Close ends the file. It returns the index and the suffix of its name, as [tabix.Encode] does.
+func (w *Writer) Close() (index []byte, suffix string, err error) {
 	if _, err := io.WriteString(w.out, bgzf.EOF); err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	var out bytes.Buffer
-	if err := tabix.Write(&out, w.indexed); err != nil && !errors.Is(err, tabix.ErrTooLong) {
-		return nil, err
-	}
-	return out.Bytes(), nil
+	return tabix.Encode(w.indexed)
 }
 
-// Join returns the whole annotated VCF of the parts, and its index as Close does.
+// Join returns the whole annotated VCF of the parts, and its .tbi index. That is nil if a
+// position is past 2^29, as none is in a human genome.
 func Join(parts []*Part) (file, index []byte, err error) {
 	var header Header
 	for _, p := range parts {
@@ -158,7 +153,10 @@ func Join(parts []*Part) (file, index []byte, err error) {
 			return nil, nil, err
 		}
 	}
-	index, err = w.Close()
+	index, suffix, err := w.Close()
+	if suffix != ".tbi" {
+		index = nil
+	}
 	return out.Bytes(), index, err
 }
 
