@@ -80,7 +80,7 @@ func decodeComparisonOptions(req *pb.CompareVCFRequest) (compare.Options, error)
 		Steps:          normalize.Steps{NoShift: req.GetNoLeftShift(), NoDecompose: req.GetNoDecompose()},
 		NormalizeTruth: req.GetNormalizeTruth(), NoPadding: req.GetNoPadding(), LooseDistance: int32(req.GetLooseMatchDistance()),
 	}
-	score, err := compare.ParseScore(cmp.Or(req.GetRocField(), "QUAL"))
+	score, err := compare.ParseScore(cmp.Or(req.GetRocField(), "QUAL"), engine)
 	if err != nil {
 		return options, err
 	}

@@ -11,9 +11,11 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -36,20 +38,6 @@ type matcher interface {
 	lines(ctx context.Context, spare []ga4gh.Line, query queryContig, detail classify.Detail, notes Notes) ([]ga4gh.Line, error)
 }
 
-// queryContig is one contig of a query, selected and normalised.
-type queryContig struct {
-	file    string
-	records []vcf.Record
-	// asWritten tells that no step has rewritten the records.
-	asWritten bool
-	// merged tells which of the records were made of two.
-	merged []normalize.Merge
-	// tooComplex may be nil; see [Truth.CompareWatched].
-	tooComplex func(*vcf.Record)
-	// failed is set under xcmp; see [normalize.FailedLines].
-	failed map[int32]bool
-}
-
 // Compare decides a query, and takes its records over. It gives visit the lines of
 // each of t.Contigs with its index, from several goroutines and in any order. They are
 // valid until it returns.
@@ -67,31 +55,67 @@ func (t *Truth) CompareWatched(
 	if err != nil {
 		return nil, err
 	}
+	run := &comparison{Truth: t, query: query, calls: calls, detail: detail, tooComplex: tooComplex}
+	run.room = int64(runtime.GOMAXPROCS(0)) * basesPerCore
+	run.inUse = semaphore.NewWeighted(run.room)
 	spare := sync.Pool{New: func() any { return new([]ga4gh.Line) }}
-	err = t.eachContig(ctx, notes, func(i int, notes Notes) (err error) {
-		c := t.contigs[i]
-		prepared := c.prepared
-		if prepared == nil {
-			if prepared, err = t.prepare(ctx, c, notes); err != nil {
-				return err
-			}
-		}
-		q, err := t.readyQuery(ctx, c, query, calls[c.name], notes)
-		if err != nil {
-			return locate(err, query.Name, c.name)
-		}
-		if tooComplex != nil {
-			q.tooComplex = func(r *vcf.Record) { tooComplex(c.name, r) }
-		}
+	err = t.eachContig(ctx, notes, func(i int, notes Notes) error {
 		lines := spare.Get().(*[]ga4gh.Line)
 		defer spare.Put(lines)
-		if *lines, err = prepared.matcher.lines(ctx, *lines, q, detail, notes); err != nil {
+		contig, err := run.decide(ctx, t.contigs[i], *lines, notes)
+		if err != nil {
 			return err
 		}
-		traceMerges(*lines, q.merged)
-		return visit(i, ga4gh.Contig{Name: c.name, Lines: *lines, Padding: prepared.padding})
+		*lines = contig.Lines
+		return visit(i, contig)
 	})
 	return notes, t.explain(err, notes)
+}
+
+// basesPerCore bounds the contigs of a surveyed truth that are decided at the same time,
+// since all their bases and records are then in memory. The stages of one contig are
+// themselves spread over the cores, and the one before is meanwhile being visited.
+const basesPerCore = 64_000_000
+
+// comparison is one query on its way through the contigs.
+type comparison struct {
+	*Truth
+	query      *vcf.File
+	calls      map[string]*vcf.Contig
+	detail     classify.Detail
+	tooComplex func(contig string, truth *vcf.Record)
+
+	// inUse counts the bases of the contigs that are being decided, up to room.
+	inUse *semaphore.Weighted
+	room  int64
+}
+
+// decide returns the lines of one contig, in spare if they fit.
+func (run *comparison) decide(ctx context.Context, c *truthContig, spare []ga4gh.Line, notes Notes) (ga4gh.Contig, error) {
+	prepared, truthNotes := c.prepared, Notes{}
+	var truthErr error
+	var preparing sync.WaitGroup
+	if prepared == nil {
+		bases := min(int64(c.ref.Len()), run.room)
+		if err := run.inUse.Acquire(ctx, bases); err != nil {
+			return ga4gh.Contig{}, err
+		}
+		defer run.inUse.Release(bases)
+		defer run.release(c.ref)
+		preparing.Go(func() { prepared, truthErr = run.prepare(ctx, c, truthNotes) })
+	}
+	q, err := run.readyQuery(ctx, c, run.query, run.calls[c.name], notes)
+	preparing.Wait()
+	notes.Merge(truthNotes)
+	if err := cmp.Or(truthErr, locate(err, run.query.Name, c.name)); err != nil {
+		return ga4gh.Contig{}, err
+	}
+	if run.tooComplex != nil {
+		q.tooComplex = func(r *vcf.Record) { run.tooComplex(c.name, r) }
+	}
+	lines, err := prepared.matcher.lines(ctx, spare, q, run.detail, notes)
+	traceMerges(lines, q.merged)
+	return ga4gh.Contig{Name: c.name, Lines: lines, Padding: prepared.padding}, err
 }
 
 // traceMerges names the second source of each line whose query record had two. Such a
@@ -140,100 +164,14 @@ func (t *Truth) callsByContig(query *vcf.File, notes Notes) (map[string]*vcf.Con
 	return calls, nil
 }
 
-// readyQuery selects and normalises the calls on one contig, which may be nil.
-func (t *Truth) readyQuery(ctx context.Context, c *truthContig, file *vcf.File, calls *vcf.Contig, notes Notes) (q queryContig, err error) {
-	q = queryContig{file: file.Name, asWritten: t.options.Steps.None() && !t.male}
-	q.records = t.selectRecords(calls, t.options.dropsFromQuery, QueryInput, notes)
-	if t.options.Score != nil {
-		setScores(q.records, &file.Values)
-	}
-	q.failed = t.failedLines(q.records)
-	q.records, q.merged, err = t.rewrite(ctx, c, q.records, t.options.Steps, QueryInput, notes)
-	return q, err
-}
-
-// selectRecords takes a contig's records over, and returns those that are in the
-// selection and are not dropped for their filters.
-func (t *Truth) selectRecords(c *vcf.Contig, drops func(*vcf.Record) bool, input string, notes Notes) []vcf.Record {
-	if c == nil {
-		return nil
-	}
-	records, selects := recordsOf(c), t.selection.on(c.Name)
-	c.Records = nil
-	kept, filtered := 0, 0
-	for i := range records {
-		switch r := &records[i]; {
-		case !selects(r):
-		case drops(r):
-			filtered++
-		default:
-			if kept < i {
-				records[kept] = *r
-			}
-			kept++
-		}
-	}
-	notes.Add(Unassessed, input, "filtered", filtered)
-	return slices.Clip(records[:kept])
-}
-
-// recordsOf returns a contig's records, with no copy unless they are packed.
-func recordsOf(c *vcf.Contig) []vcf.Record {
-	if len(c.Records) == c.Len() {
-		return c.Records
-	}
-	return c.Unpack()
-}
-
-// rewrite returns one side's records as hap.py's preprocessing leaves them.
-func (t *Truth) rewrite(
-	ctx context.Context, c *truthContig, records []vcf.Record, steps normalize.Steps, input string, notes Notes,
-) ([]vcf.Record, []normalize.Merge, error) {
-	normalizer := t.normalizer(c)
-	if steps.None() {
-		notes.Add(Warning, input, refMismatch, normalizer.CountWrongRefs(records))
-		if !t.male {
-			return records, nil, nil
-		}
-		rewritten, err := normalizer.RewriteMale(records)
-		notes.Add(Unassessed, input, notCalled, len(records)-len(rewritten))
-		return rewritten, nil, err
-	}
-	result, err := normalizer.Normalize(ctx, records)
-	omitted := result.Omissions
-	notes.Add(Warning, input, refMismatch, omitted.WrongRef)
-	notes.Add(Unassessed, input, polyploid, omitted.Polyploid)
-	notes.Add(Unassessed, input, symbolic, omitted.Symbolic)
-	notes.Add(Unassessed, input, "end_not_a_position", omitted.NoEnd)
-	notes.Add(Departure, input, "allele_too_long_to_align", omitted.Unaligned)
-	return result.Records, result.Merges, err
-}
-
-func (t *Truth) normalizer(c *truthContig) normalize.Contig {
-	normalizer := normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && isSexContig(c.name), Steps: t.options.Steps}
-	if t.options.Score != nil {
-		normalizer.Score = *t.options.Score
-	}
-	return normalizer
-}
-
-// basesAtOnce bounds the contigs that are worked on together, by their length, so that a
-// genome takes no more memory on many cores than on two. The stages of one contig are
-// themselves spread over the cores.
-const basesAtOnce = 256_000_000
-
-// eachContig runs work for every contig, and adds their notes to notes.
+// eachContig runs work for every contig on all cores, and adds their notes to notes.
 func (t *Truth) eachContig(ctx context.Context, notes Notes, work func(int, Notes) error) error {
 	own := make([]Notes, len(t.contigs))
-	inUse := semaphore.NewWeighted(basesAtOnce)
 	err := parallel.Each(len(t.contigs), func(i int) error {
-		ref := t.contigs[i].ref
-		bases := min(int64(ref.Len()), basesAtOnce)
-		if err := inUse.Acquire(ctx, bases); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		defer inUse.Release(bases)
-		defer t.release(ref)
+		defer t.release(t.contigs[i].ref)
 		own[i] = Notes{}
 		return work(i, own[i])
 	})

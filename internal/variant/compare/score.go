@@ -10,12 +10,14 @@ import (
 )
 
 // ParseScore reads the field that hap.py's --roc names: QUAL, INFO.key, FORMAT.key, or a
-// bare key, which vcfeval looks up in FORMAT.
-func ParseScore(name string) (vcf.Field, error) {
+// bare key, which vcfeval looks up in FORMAT, and xcmp in INFO first.
+func ParseScore(name string, engine Engine) (vcf.Field, error) {
 	end := strings.IndexAny(name, ".=/")
 	switch {
 	case name == "QUAL":
 		return vcf.Field{Column: vcf.Qual}, nil
+	case end < 0 && engine == XCmp:
+		return vcf.Field{Column: vcf.InfoOrFormat, Key: name}, nil
 	case end < 0:
 		return vcf.Field{Column: vcf.Format, Key: name}, nil
 	}
@@ -26,19 +28,22 @@ func ParseScore(name string) (vcf.Field, error) {
 	return field, nil
 }
 
-// setScores puts each record's score in its Qual, or NaN if it has none.
-func setScores(records []vcf.Record, scores *vcf.Values) {
+// setScores puts each record's score in its Qual, or NaN if it has none. In records that
+// will be rewritten, an Integer of FORMAT that is given as "." becomes 0 (BCFHelpers.cpp).
+func setScores(records []vcf.Record, scores *vcf.Values, rewritten bool) {
 	for i := range records {
 		records[i].Qual = float32(math.NaN())
 		if score, found := scores.At(records[i].Line); found {
-			records[i].Qual = asRewritten(score)
+			records[i].Qual = sixDigits(score)
+		} else if rewritten && scores.IsMissingInteger(records[i].Line) {
+			records[i].Qual = 0
 		}
 	}
 }
 
-// asRewritten returns a number after htslib has read it as a 32-bit float and written it
+// sixDigits returns a number after htslib has read it as a 32-bit float and written it
 // with six significant digits.
-func asRewritten(number float64) float32 {
+func sixDigits(number float64) float32 {
 	if math.Abs(number) < 1e4 && number == math.Round(number*100)/100 {
 		return float32(number) // Most scores have no more digits, and formatting is slow.
 	}

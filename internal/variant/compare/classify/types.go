@@ -57,6 +57,7 @@ func (c *classifier) classify(l *ga4gh.Line) {
 	ref := l.Ref
 	if !l.ActualRef {
 		ref = c.Reference.Like(l.Ref, l.Pos, l.End())
+		l.ActualRef = ref == l.Ref // This spares the strata a second look at the reference.
 	}
 	for _, alt := range c.alts {
 		if e := (edit.Edit{Pos: l.Pos, Ref: ref, Alt: alt}); len(ref)*len(alt) > longAlignment && !hasQuery(l) {

@@ -36,6 +36,7 @@ func (in *inputs) compare(ctx context.Context, settings comparison.Settings, sin
 		return Result{}, err
 	}
 	notes.Merge(in.notes)
+	writer.Note(notes)
 	male := truth.Male()
 	in.Truth, in.query, in.strata = nil, nil, nil // The curves need the room.
 	tables, err := writer.Close()

@@ -22,7 +22,7 @@ func (c Contig) mergedScore(earlier, later float32) float32 {
 		if isMissing(earlier) || later > earlier {
 			return later
 		}
-	case c.Score.Column == vcf.Info && isMissing(earlier):
+	case c.Score.Column != vcf.Format && isMissing(earlier):
 		return later
 	}
 	return earlier
