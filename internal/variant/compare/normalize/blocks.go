@@ -24,33 +24,57 @@ type block struct {
 	lastPos int32
 }
 
-// blocks cuts a contig at wide gaps, into parts of about equal size (blocksplit.cpp).
+// A Cutter cuts a contig at wide gaps, into blocks of about equal size (blocksplit.cpp).
+type Cutter struct {
+	gap, lastBase            int32
+	size, sinceGap, sinceCut int
+}
+
+// NewCutter returns a Cutter that makes at most so many blocks of so many calls.
+func NewCutter(gap int32, blocks, calls int) Cutter {
+	return Cutter{gap: gap, lastBase: -1, size: max(minBlockRecords, calls/blocks)}
+}
+
+// CutterCounts reports whether a record is a call to a [Cutter].
+func CutterCounts(r *vcf.Record) bool {
+	return IsCall(r) && (r.End > 0 || !hasNoLength(r.Ref) || r.Ref == "*")
+}
+
+// Next takes the next call. If a block ends before it, it returns that block's last position.
+func (c *Cutter) Next(pos, end int32) (lastPos int32, cuts bool) {
+	lastPos = c.lastBase + c.gap
+	c.lastBase = max(c.lastBase, end-1)
+	c.sinceGap++
+	if c.sinceGap > minBlockRecords && pos > lastPos {
+		c.sinceCut, c.sinceGap = c.sinceCut+c.sinceGap, 0
+	}
+	if c.sinceCut <= c.size {
+		return 0, false
+	}
+	c.sinceCut = 0
+	return lastPos, true
+}
+
 func blocks(records []vcf.Record) (cut []block) {
-	counts := func(r *vcf.Record) bool { return IsCall(r) && (r.End > 0 || !hasNoLength(r.Ref) || r.Ref == "*") }
-	total := 0
+	calls := 0
 	for i := range records {
-		if counts(&records[i]) {
-			total++
+		if CutterCounts(&records[i]) {
+			calls++
 		}
 	}
-	first, sinceGap, sinceCut, lastBase := 0, 0, 0, int32(-1)
+	cutter, first := NewCutter(blockGap, blocksPerContig, calls), 0
 	for i := range records {
 		r := &records[i]
-		if !counts(r) {
+		if !CutterCounts(r) {
 			continue
 		}
-		sinceGap++
-		if sinceGap > minBlockRecords && r.Pos > lastBase+blockGap {
-			sinceCut, sinceGap = sinceCut+sinceGap, 0
-			if sinceCut > max(minBlockRecords, total/blocksPerContig) {
-				b := block{first: first, next: i, lastPos: lastBase + blockGap}
-				for records[b.next-1].Pos > b.lastPos { // records that do not count
-					b.next--
-				}
-				cut, first, sinceCut = append(cut, b), b.next, 0
+		if lastPos, cuts := cutter.Next(r.Pos, r.SpanEnd()); cuts {
+			b := block{first: first, next: i, lastPos: lastPos}
+			for records[b.next-1].Pos > b.lastPos { // The cutter does not count these records.
+				b.next--
 			}
+			cut, first = append(cut, b), b.next
 		}
-		lastBase = max(lastBase, r.SpanEnd()-1)
 	}
 	return append(cut, block{first: first, next: len(records), lastPos: math.MaxInt32})
 }

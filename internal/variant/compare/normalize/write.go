@@ -58,6 +58,12 @@ func (p *pipeline) spell(c *call) (vcf.Record, error) {
 	return r, nil
 }
 
+// HasFilter reports whether a record has any name but PASS in its Filter.
+func HasFilter(r *vcf.Record) bool {
+	return r.Filter != "" && r.Filter != "PASS" &&
+		slices.ContainsFunc(vcf.FilterNames(r.Filter), func(name string) bool { return name != "PASS" && name != "." })
+}
+
 // WrittenFilter returns a record's filters, less PASS and repeats.
 func WrittenFilter(r *vcf.Record) (string, error) {
 	switch {
