@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/compare/match"
+	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
 
@@ -47,8 +49,23 @@ func (m *vcfevalMatcher) load(records []vcf.Record, asWritten bool) (*match.Call
 
 // isFiltered is vcfeval's test, which any name but PASS fails, in FILTER or in FT.
 func isFiltered(r *vcf.Record) bool {
-	return r.Filter != "" && r.Filter != "PASS" &&
-		slices.ContainsFunc(vcf.FilterNames(r.Filter), func(name string) bool { return name != "PASS" && name != "." })
+	return normalize.HasFilter(&vcf.Record{Filter: filterAsRead(r) + r.Filter[len(r.FilterColumn()):]})
+}
+
+// filterAsRead returns FILTER as vcfeval reads it: PASS wipes out the names before it, and
+// any name after it wipes out PASS (VcfRecord.java).
+func filterAsRead(r *vcf.Record) string {
+	column := r.FilterColumn()
+	if !strings.Contains(column, ";") {
+		return column
+	}
+	names := vcf.FilterNames(column)
+	for i, name := range slices.Backward(names) {
+		if name == "PASS" {
+			return cmp.Or(strings.Join(names[i+1:], ";"), name)
+		}
+	}
+	return column
 }
 
 func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryContig, detail classify.Detail, notes Notes) ([]ga4gh.Line, error) {
@@ -58,7 +75,7 @@ func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryC
 	}
 	notes.Add(Unassessed, QueryInput, pastContigEnd, len(q.records)-len(callset.Records))
 	for i := 0; q.asWritten && i < len(callset.Records); i++ {
-		callset.Records[i].Filter = callset.Records[i].FilterColumn() // Only rewriting moves FT into FILTER.
+		callset.Records[i].Filter = filterAsRead(&callset.Records[i]) // Only rewriting moves FT into FILTER.
 	}
 	truth, query := classify.Side{Records: m.callset.Records}, classify.Side{Records: callset.Records, AsWritten: q.asWritten}
 	if truth.Outcomes, query.Outcomes, err = match.ContigWatched(ctx, m.contig.ref, m.callset, callset, q.tooComplex); err != nil {
