@@ -21,12 +21,10 @@ import (
 	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/demo"
 	"github.com/truthscore/truthscore/internal/confine/sandbox"
-	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/telemetry"
 	"github.com/truthscore/truthscore/internal/testkit/corpus"
-	"github.com/truthscore/truthscore/internal/variant/engine"
-	"github.com/truthscore/truthscore/internal/variant/happy"
+	"github.com/truthscore/truthscore/internal/testkit/need"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -36,21 +34,11 @@ type engineServer struct {
 	metrics http.Handler
 }
 
-func startEngine(t *testing.T, name string, config happy.Config) engineServer {
+func startEngine(t *testing.T, name string, happy Happy, limits Limits) engineServer {
 	t.Helper()
-	config.StateDir = t.TempDir()
-	runner, err := happy.New(t.Context(), config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	pool := worker.NewPool(worker.Config{})
-	t.Cleanup(pool.Close)
 	exporter := must(telemetry.Start(t.Context(), "test", slog.New(slog.DiscardHandler)))
-	hapPy := engine.Happy{Pool: pool, Runner: runner}
-	cfg := Config{Pool: pool, Engine: hapPy, Telemetry: exporter.Recorder, DataRoots: []string{t.TempDir()}}
-	if name == "shadow" {
-		cfg.Engine = engine.Shadowed{Happy: hapPy, Native: engine.Native{Pool: pool}}
-	}
+	happy.Shadow = name == "shadow"
+	cfg := Config{Happy: &happy, Limits: limits, MeterProvider: exporter.Metrics, DataRoots: []string{t.TempDir()}}
 	return engineServer{start(t, cfg), exporter.Prometheus}
 }
 
@@ -69,7 +57,7 @@ func TestRealHappy(t *testing.T) {
 	if executable == "" {
 		t.Skip("set TRUTHSCORE_TEST_HAPPY to a hap.py executable")
 	}
-	s := startEngine(t, "shadow", happy.Config{Executable: executable})
+	s := startEngine(t, "shadow", Happy{Executable: executable}, Limits{})
 	t.Run("generated", func(t *testing.T) { s.checkCases(t, corpus.Rounds(t, corpus.Path(t, "testdata/vcf/generated"))) })
 	t.Run("real", func(t *testing.T) {
 		s.checkCases(t, slices.DeleteFunc(corpus.Rounds(t, corpus.Public(t, "vcf/rounds")), func(c corpus.Case) bool {
@@ -91,9 +79,8 @@ type replay struct {
 
 func newReplay(t *testing.T) *replay {
 	t.Helper()
-	if _, err := sandbox.NewBubblewrap(t.Context(), nil, nil); err != nil {
-		t.Skip(err)
-	}
+	_, err := sandbox.NewBubblewrap(t.Context(), nil, nil)
+	need.Working(t, "bwrap", err)
 	cases := corpus.Rounds(t, corpus.Path(t, "testdata/vcf/generated"))
 	c := cases[slices.IndexFunc(cases, func(c corpus.Case) bool { return c.Name == "good-callers/q1" })]
 	r := &replay{t.TempDir(), c, corpus.Read(t, c.AnnotatedVCF), corpus.Read(t, c.Summary)}
@@ -115,8 +102,8 @@ func (r *replay) give(annotatedVCF, summary []byte, then string) {
 	r.put("hap.py", []byte("#!/bin/sh\ncd \"${0%/*}\"; cp vcf \"$6.vcf.gz\"; cp csv \"$6.summary.csv\"\n"+then))
 }
 
-func (r *replay) config() happy.Config {
-	return happy.Config{Executable: filepath.Join(r.dir, "hap.py")}
+func (r *replay) config() Happy {
+	return Happy{Executable: filepath.Join(r.dir, "hap.py")}
 }
 
 func (r *replay) request() *pb.ScoreVCFRequest {
@@ -137,7 +124,7 @@ func firstLines(text []byte, n int) []byte {
 func TestTheHappyEngineScoresWhatHappyWrote(t *testing.T) {
 	r := newReplay(t)
 	r.give(r.annotatedVCF, r.summary, "exit 1")
-	s := startEngine(t, "happy", r.config())
+	s := startEngine(t, "happy", r.config(), Limits{})
 	s.checkCases(t, []corpus.Case{r.recorded})
 
 	a := must(s.scoreVCF(t, r.request()))[0]
@@ -153,8 +140,8 @@ func TestTheHappyEngineScoresWhatHappyWrote(t *testing.T) {
 func TestEachFailureOfHappyIsNoScoreAndTheNextRequestIsScored(t *testing.T) {
 	r := newReplay(t)
 	config := r.config()
-	config.Timeout, config.Memory = 3*time.Second, 64<<20
-	s := startEngine(t, "happy", config)
+	config.MemoryBytes = 64 << 20
+	s := startEngine(t, "happy", config, Limits{JobTime: 3 * time.Second})
 	whole, summary := r.annotatedVCF, r.summary
 	for name, test := range map[string]struct {
 		annotatedVCF, summary []byte
@@ -189,7 +176,7 @@ func TestEachFailureOfHappyIsNoScoreAndTheNextRequestIsScored(t *testing.T) {
 
 func TestShadowReturnsHappysResultAndReportsDifferences(t *testing.T) {
 	r := newReplay(t)
-	s := startEngine(t, "shadow", r.config())
+	s := startEngine(t, "shadow", r.config(), Limits{})
 	req := r.request()
 	req.OutputFiles = false
 	agreed := must(s.scoreVCF(t, req))[0]
@@ -222,7 +209,7 @@ const queryHeader = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILT
 
 func TestShadowWhenOneEngineRefuses(t *testing.T) {
 	r := newReplay(t)
-	s := startEngine(t, "shadow", r.config())
+	s := startEngine(t, "shadow", r.config(), Limits{})
 	req := r.request()
 	req.Queries[0].Vcf = &pb.File{Name: "q.vcf", Source: &pb.File_Content{Content: []byte(queryHeader + "chr20\t5\t.\tA\tG\t.\t.\t.\tGT\tA/G\n")}}
 	const refusal = "the native engine gave MALFORMED_FILE: q.vcf line 3"
@@ -243,13 +230,11 @@ func TestANativeWorkerThatOutgrowsItsMemoryCostsOneQuery(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("memory is limited on Linux only")
 	}
-	pool := worker.NewPool(worker.Config{Size: 1, Memory: 256 << 20})
-	t.Cleanup(pool.Close)
 	flood := filepath.Join(t.TempDir(), "flood.vcf")
 	if err := os.WriteFile(flood, []byte(queryHeader+strings.Repeat("chr20\t5\t.\tA\tG\t.\t.\t.\tGT\t1\n", 3_000_000)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	s, req := start(t, Config{Pool: pool}), demo.Round()
+	s, req := start(t, Config{Limits: Limits{Jobs: 1, JobMemoryBytes: 256 << 20}}), demo.Round()
 	req.ScoringVersion = pb.ScoringVersion_SCORING_VERSION_V2
 	req.Queries = []*pb.Query{req.GetQueries()[0], {Vcf: client.File(flood)}, req.GetQueries()[0]}
 	a := must(s.scoreVCF(t, req))

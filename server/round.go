@@ -24,6 +24,19 @@ func (s *Server) ResolveRound(ctx context.Context, req *pb.ResolveRoundRequest) 
 	return &pb.ResolveRoundResponse{Round: encodeRound(resolution)}, nil
 }
 
+// ForgetRound drops a round's version, so that it is settled anew when next seen.
+func (s *Server) ForgetRound(ctx context.Context, req *pb.ForgetRoundRequest) (*pb.ForgetRoundResponse, error) {
+	had, err := s.cfg.Rounds.Forget(ctx, req.GetRoundId())
+	switch {
+	case err != nil:
+		return nil, err
+	case had.Version == "":
+		return &pb.ForgetRoundResponse{}, nil
+	default:
+		return &pb.ForgetRoundResponse{Round: encodeRound(had)}, nil
+	}
+}
+
 // decodeVersion returns the version that a request passes, or "" for none.
 func decodeVersion(version pb.ScoringVersion) (minos.Version, error) {
 	switch version {

@@ -10,60 +10,136 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// batch is one ScoreVCF call.
+// batch is one ScoreVCF call, or one round of a Rank call.
 type batch struct {
 	*Server
 	req    *pb.ScoreVCFRequest
-	stream pb.ScoringService_ScoreVCFServer
+	stream interface {
+		Send(*pb.ScoreVCFResponse) error
+	}
 
-	round    engine.Round
-	queries  []query
-	wants    engine.Wants
-	settings minos.Settings
+	round   engine.Round
+	queries []query
+	// wants has the settings, whose version is empty for metrics alone.
+	wants engine.Wants
 	// resolution is nil for metrics alone.
 	resolution *round.Resolution
 	committed  bool
+
+	// thresholds, if a query's label has any, replace those of the sweep.
+	thresholds map[string][]float64
+	// entries are what the queries so far bring to a ranking, and mistakes to a
+	// side-by-side comparison.
+	entries  []entry
+	mistakes [][]engine.Mistake
 }
 
-// resolveRound settles the version and sends it, unless the request needs none.
+// resolveRound settles the version and sends it, unless the request needs none or
+// has it already.
 func (b *batch) resolveRound(ctx context.Context) error {
-	if b.req.GetMetricsOnly() || b.req.GetPlainComparison() {
+	if b.metricsOnly() || b.resolution != nil {
 		return nil
 	}
 	return b.stage(ctx, "round", func(ctx context.Context) error {
-		resolution, err := b.cfg.Rounds.Resolve(ctx, b.req.GetRoundId(), b.settings.Version)
+		resolution, err := b.cfg.Rounds.Resolve(ctx, b.req.GetRoundId(), b.wants.Settings.Version)
 		if err != nil {
 			return err
 		}
-		b.resolution, b.settings.Version = &resolution, resolution.Version
+		b.use(resolution)
 		return b.stream.Send(&pb.ScoreVCFResponse{Event: &pb.ScoreVCFResponse_Round{Round: encodeRound(resolution)}})
 	})
 }
 
-// report scores one query and sends its events.
-func (b *batch) report(ctx context.Context, index int, c comparison) error {
-	result := b.newResult(index)
+func (b *batch) metricsOnly() bool { return b.req.GetMetricsOnly() || b.req.GetPlainComparison() }
+
+func (b *batch) use(resolution round.Resolution) {
+	b.resolution, b.wants.Settings.Version = &resolution, resolution.Version
+}
+
+// wantsOf returns what the engine is to bring back of one query.
+func (b *batch) wantsOf(q query) engine.Wants {
+	wants := b.wants
+	if own := b.thresholds[q.label]; len(own) > 0 {
+		wants.Sweep = &engine.Sweep{Field: wants.Sweep.Field, Thresholds: own}
+	}
+	return wants
+}
+
+// report scores one query and sends its events. Those of the last query are followed
+// by the events on the batch as a whole.
+func (b *batch) report(ctx context.Context, index int, c comparison) (err error) {
+	result, noScore := b.newResult(index), c.err
 	if c.err == nil {
-		scores := minos.Score(c.outcome.Summary, &c.outcome.Tally, b.settings)
-		b.fillResult(result, c.outcome, scores)
-		if err := b.sendDetails(index, result.GetClasses(), c.outcome); err != nil {
+		if noScore, err = b.score(ctx, index, result, c.outcome); err != nil {
 			return err
 		}
-		b.observeShadow(ctx, result)
-		if c.err = scores.NoScore; c.err == nil && b.resolution != nil {
-			if err := b.commit(ctx); err != nil {
-				return err
-			}
-			b.log(ctx).Info(scores.LogLine(result.GetLabel()), "round", b.resolution.ID)
-		}
 	}
-	if c.err != nil {
-		why := b.visible(ctx, c.err)
-		result.Outcome = &pb.Result_NoScore{NoScore: &pb.NoScore{Reason: string(why.Reason), Message: why.Message, Retryable: why.Reason.Retryable()}}
+	if noScore != nil {
+		why := b.visible(ctx, noScore)
+		result.Outcome = &pb.Result_NoScore{NoScore: encodeNoScore(why)}
 		b.log(ctx).Info("no score", "miner", result.GetLabel(), "reason", why.Reason)
 	}
 	b.cfg.Telemetry.Outcome(ctx, "ScoreVCF", fault.Reason(result.GetNoScore().GetReason()))
-	return b.send(index, &pb.ScoreVCFResponse{Event: &pb.ScoreVCFResponse_Result{Result: result}})
+	b.remember(index, result, c.outcome)
+	if err := b.send(index, &pb.ScoreVCFResponse{Event: &pb.ScoreVCFResponse_Result{Result: result}}); err != nil {
+		return err
+	}
+	if index == len(b.queries)-1 {
+		return b.sendConclusions()
+	}
+	return nil
+}
+
+// score fills in the result of a query that was compared, and sends the events that
+// come before it. noScore costs this query its score, and err ends the call.
+func (b *batch) score(ctx context.Context, index int, result *pb.Result, o *engine.Outcome) (noScore, err error) {
+	scores := minos.Score(&o.Comparison, b.wants.Settings)
+	b.fillResult(result, o, &scores)
+	if err := b.sendDetails(index, result.GetClasses(), o); err != nil {
+		return nil, err
+	}
+	b.observeShadow(ctx, result)
+	b.logWarnings(ctx, result)
+	if b.req.GetPlainComparison() {
+		return nil, nil // It is hap.py's answer, to which Minos's rules do not apply.
+	}
+	if _, scored := scores.Value(); scored {
+		if err := b.commit(ctx); err != nil {
+			return nil, err
+		}
+		b.log(ctx).Info(scores.LogLine(result.GetLabel()), "round", b.resolution.ID)
+	}
+	return scores.NoScore, nil
+}
+
+// remember keeps what the conclusions need of a query. o is nil if it was not compared.
+func (b *batch) remember(index int, result *pb.Result, o *engine.Outcome) {
+	if o == nil {
+		o = &engine.Outcome{}
+	}
+	if b.wants.Resamples {
+		b.entries = append(b.entries, entry{query: index, result: result, resamples: o.Resamples})
+	}
+	if b.wants.Mistakes && result.GetNoScore() == nil {
+		b.mistakes = append(b.mistakes, o.Mistakes)
+	}
+}
+
+func (b *batch) sendConclusions() error {
+	// A callset with no score has no errors that are worth anything.
+	if len(b.mistakes) == 2 {
+		if err := b.sendDifferences(); err != nil {
+			return err
+		}
+	}
+	if !b.req.GetRank() {
+		return nil
+	}
+	configs := make([][]entry, len(b.entries))
+	for i := range b.entries {
+		configs[i] = b.entries[i : i+1]
+	}
+	return b.stream.Send(&pb.ScoreVCFResponse{Event: &pb.ScoreVCFResponse_Ranking{Ranking: rank(configs, 1)}})
 }
 
 // commit binds the round to the batch's version before its first score is sent.

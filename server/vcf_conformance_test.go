@@ -39,7 +39,7 @@ func (s *testServer) scoreVCF(t *testing.T, req *pb.ScoreVCFRequest) ([]answer, 
 func requestFor(c corpus.Case) *pb.ScoreVCFRequest {
 	return &pb.ScoreVCFRequest{
 		Reference: client.File(c.Reference), Truth: client.File(c.Truth), Mutations: client.File(c.Mutations), Confident: client.File(c.Confident),
-		Region: c.Region, Queries: []*pb.Query{{Vcf: client.File(c.Query)}}, OutputFiles: true,
+		Region: c.Region, Queries: []*pb.Query{{Vcf: client.File(c.Query)}}, OutputFiles: true, AroundTargets: true,
 	}
 }
 

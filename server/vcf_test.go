@@ -188,10 +188,22 @@ func TestAFaultInTheRoundFailsTheCall(t *testing.T) {
 		{&pb.ScoreVCFRequest{Confident: inlineFile("c.bed", "20\t0\t500\n")}, fault.NoCommonContig, `c.bed has "20"`},
 		{&pb.ScoreVCFRequest{Confident: inlineFile("c.bed", "20\t0\t500\n"), Region: "chr20:1-500"}, fault.NoCommonContig, `c.bed has "20"`},
 		{&pb.ScoreVCFRequest{Confident: inlineFile("c.bed", "")}, fault.MalformedFile, "c.bed has no intervals"},
-		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf", "2"+bare)}, fault.NoCommonContig, `m.vcf has "chr220"`},
+		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf", "2"+bare), AroundTargets: true}, fault.NoCommonContig, `m.vcf has "chr220"`},
 		{&pb.ScoreVCFRequest{Truth: vcfOf("truth.vcf", snp(100, "./."))}, fault.MalformedFile, "has no genotypes"},
 		{&pb.ScoreVCFRequest{Truth: vcfOf("truth.vcf", wrongRefs(20)...)}, fault.WrongAssembly, "in 20 of the 20 records"},
 		{&pb.ScoreVCFRequest{Truth: vcfOf("truth.vcf", "chr20 7 . A <INS> . . . GT 0/1")}, fault.IncomparableRecord, "truth.vcf line 7 (chr20:7): "},
+		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf", snp(100, "0/1"))}, fault.InvalidRequest, "around_targets"},
+		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf", snp(5000, "0/1")), Region: "chr20:1-1000"}, fault.TargetsNotInTruth, "no target of m.vcf lies in"},
+		{
+			&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf", snp(100, "0/1"), snp(101, "0/1"), snp(300, "0/1"), snp(390_000, "0/1")), Region: "chr20:1-1000"},
+			fault.TargetsNotInTruth, "only 1 of the 3 targets",
+		},
+		{&pb.ScoreVCFRequest{Targets: 5}, fault.InvalidRequest, "needs a region"},
+		{&pb.ScoreVCFRequest{SideBySide: true}, fault.InvalidRequest, "exactly two"},
+		{&pb.ScoreVCFRequest{Rank: true, MetricsOnly: true}, fault.InvalidRequest, "need scores"},
+		{&pb.ScoreVCFRequest{Sweep: &pb.SweepOptions{Field: "GQ"}}, fault.InvalidRequest, "FORMAT/key"},
+		{&pb.ScoreVCFRequest{Sweep: &pb.SweepOptions{Field: "QUAL", Thresholds: []float64{math.NaN()}}}, fault.InvalidRequest, "finite"},
+		{&pb.ScoreVCFRequest{Rules: 9}, fault.InvalidRequest, "rules"},
 		{&pb.ScoreVCFRequest{FpZygosity: 9}, fault.InvalidRequest, "fp_zygosity"},
 		{&pb.ScoreVCFRequest{PlainComparison: true, Region: "chr20:1-500"}, fault.InvalidRequest, "excludes"},
 	} {
@@ -214,9 +226,10 @@ func TestNoScoreIsNeverANumber(t *testing.T) {
 	}{
 		{nil, []string{"chr21 5 . A C . . . GT 0/1"}, fault.NoCommonContig, false},
 		{nil, []string{"chr20 400000 . AC A . . . GT 0/1"}, fault.IncomparableRecord, false},
-		{nil, []string{strings.Replace(snp(100, "0/1:."), "GT", "GT:FT", 1)}, fault.IncomparableRecord, false},
 		{&pb.ScoreVCFRequest{Truth: vcfOf("truth.vcf", snp(100, "0/0"))}, nil, fault.NothingToCount, false},
-		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf")}, smallTruth(), fault.NoTargets, false},
+		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf"), Region: "chr20:1-1000"}, smallTruth(), fault.NoTargets, false},
+		{&pb.ScoreVCFRequest{Targets: 2, Region: "chr20:1-1000"}, smallTruth(), fault.NoTargets, false},
+		{&pb.ScoreVCFRequest{Sweep: &pb.SweepOptions{Field: "INFO/QD"}}, smallTruth(), fault.InvalidRequest, false},
 		{&pb.ScoreVCFRequest{ScoringVersion: pb.ScoringVersion_SCORING_VERSION_V2}, smallTruth(), fault.NoTargets, true},
 	} {
 		req := smallRound(c.query...)

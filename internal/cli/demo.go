@@ -33,10 +33,10 @@ func (c *demoCommand) Run(ctx context.Context, a *app) error {
 
 func demoCallsets(ctx context.Context, a *app, service *client.Client) error {
 	req := demo.Round()
-	req.ScoringVersion = pb.ScoringVersion_SCORING_VERSION_V2
+	req.ScoringVersion, req.Rank = pb.ScoringVersion_SCORING_VERSION_V2, true
 	fmt.Fprintf(a.stdout, "Variant callsets against a synthetic round on %s:\n\n", req.GetRegion())
 	var all []callsets.Callset
-	err := eachCallset(ctx, a, service, req, func(s *streamed) error {
+	end, err := eachCallset(ctx, a, service, req, func(s *streamed) error {
 		c := callsets.Callset{Query: s.result.GetLabel(), Result: s.result}
 		if !c.Scored() {
 			return errors.New(c.Result.GetNoScore().GetMessage())
@@ -48,7 +48,8 @@ func demoCallsets(ctx context.Context, a *app, service *client.Client) error {
 	if err != nil {
 		return err
 	}
-	return printLeaderboard(a.stdout, all)
+	callsets.AddGaps(all, end.ranking)
+	return printLeaderboard(a.stdout, all, end.ranking)
 }
 
 // demoAnnotations scores the table that ships in the binary, and prints the scores.

@@ -4,34 +4,31 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 type vcfCommand struct {
-	Queries []string `arg:"" name:"query" sep:"none" help:"The callsets, as VCF: plain, gzip or BGZF."`
+	Queries []string `arg:"" name:"query" sep:"none" help:"The callsets, as VCF or BCF, compressed or not. - is standard input."`
 
-	Reference string `required:"" placeholder:"FASTA" help:"The reference: one chromosome or a genome."`
-	Truth     string `required:"" placeholder:"VCF" help:"The truth set."`
-	Mutations string `placeholder:"VCF" help:"The planted targets. v2 needs them."`
-	Confident string `placeholder:"BED" help:"The regions in which the truth is complete."`
-	Region    string `placeholder:"CONTIG:START-END" help:"Cut the truth to this region, 1-based and inclusive."`
-	Sample    string `placeholder:"NAME" help:"The sample to read from a VCF that has several."`
+	Reference string  `required:"" placeholder:"FASTA" help:"The reference: one chromosome or a genome."`
+	Truth     string  `required:"" placeholder:"VCF" help:"The truth set."`
+	Mutations string  `placeholder:"VCF" help:"The planted targets. v2 needs them, or --targets."`
+	Targets   *uint32 `placeholder:"N" help:"How many targets were planted, in place of --mutations. That is enough for v2."`
+	Confident string  `placeholder:"BED" help:"The regions in which the truth is complete."`
+	Region    string  `placeholder:"CONTIG:START-END" help:"Cut the truth to this region, 1-based and inclusive."`
 
 	ReferenceSDF string `name:"reference-sdf" placeholder:"DIR" help:"For real hap.py: the reference as RTG's SDF, on the server's machine (default: build it once)."`
 
-	Round          string       `placeholder:"ID" help:"The round, all of whose scores use one version."`
-	ScoringVersion versionFlag  `placeholder:"v1|v2" help:"The version that the platform stamped on the round."`
-	FpZygosity     string       `enum:"call,het" default:"call" help:"v2's rule for false SNP calls: call, as published, or het, as validators compute it."`
-	OvercallStrict *minosSwitch `env:"TRUTHSCORE_OVERCALL_STRICT,MINOS_OVERCALL_STRICT" help:"Drop the SNP condition from v1's overcall penalty."`
+	Round string `placeholder:"ID" help:"The round, all of whose scores use one version."`
+	scoringFlags
 
-	Explain bool   `help:"Tell where the points were lost, and list the records behind them."`
-	Out     string `placeholder:"DIR" help:"Write report.html, and each query's annotated VCF and summary, into this folder."`
-	JSON    bool   `help:"Print one line of JSON for each query."`
+	SideBySide bool   `help:"With two callsets: list the errors that only one of them has, and what each is worth."`
+	Explain    bool   `help:"Tell where the points were lost, and list the records behind them."`
+	Out        string `placeholder:"DIR" help:"Write report.html, and each query's annotated VCF and summary, into this folder."`
+	JSON       bool   `help:"Print one line of JSON for each query."`
 
 	connectFlags
 	workerFlags
@@ -46,19 +43,39 @@ cannot be compared gets no score, never 0, and the exit code is then 1. Several 
         --region chr20:1-200000 --scoring-version v2 --explain demo/careful.vcf.gz`
 }
 
+func (c *vcfCommand) Validate() error {
+	switch hasMutations := c.Mutations != ""; {
+	case c.Targets != nil && (*c.Targets == 0 || hasMutations || c.Region == ""):
+		return errors.New("--targets takes a number above 0, needs --region, and takes the place of --mutations")
+	case hasMutations && c.Region == "" && !c.AroundTargets:
+		return errors.New("with --mutations and no --region, only 50 bases around each target would be assessed; " +
+			"give the round's --region, or ask for --around-targets")
+	case c.SideBySide && len(c.Queries) != 2:
+		return errors.New("--side-by-side takes exactly two callsets")
+	}
+	return cmp.Or(checkStdin(c.inputs()), c.checkSweep())
+}
+
+func (c *vcfCommand) inputs() []string {
+	return append([]string{c.Reference, c.Truth, c.Mutations, c.Confident}, c.Queries...)
+}
+
 func (c *vcfCommand) request() *pb.ScoreVCFRequest {
 	req := &pb.ScoreVCFRequest{
-		Reference: client.File(c.Reference), Truth: client.File(c.Truth),
-		Mutations: client.File(c.Mutations), Confident: client.File(c.Confident),
-		Region: c.Region, Sample: c.Sample, RoundId: c.Round, ScoringVersion: pb.ScoringVersion(c.ScoringVersion),
-		FpZygosity:     map[string]pb.FpZygosity{"call": pb.FpZygosity_FP_ZYGOSITY_CALL, "het": pb.FpZygosity_FP_ZYGOSITY_HET}[c.FpZygosity],
-		OvercallStrict: (*bool)(c.OvercallStrict),
-		ReferenceSdf:   c.ReferenceSDF,
-		OutputFiles:    c.Out != "",
-		Explain:        c.Explain || c.Out != "",
+		Reference: inputFile(c.Reference), Truth: inputFile(c.Truth), Mutations: inputFile(c.Mutations), Confident: inputFile(c.Confident),
+		Region: c.Region, AroundTargets: c.AroundTargets, ReferenceSdf: c.ReferenceSDF,
+		TruthSample: cmp.Or(c.TruthSample, c.Sample), QuerySample: cmp.Or(c.QuerySample, c.Sample),
+		RoundId: c.Round, ScoringVersion: pb.ScoringVersion(c.ScoringVersion),
+		Rules: c.rules(), FpZygosity: c.fpZygosity(), OvercallStrict: (*bool)(c.OvercallStrict),
+		OutputFiles: c.Out != "", Explain: c.Explain || c.Out != "" || c.SideBySide, Sweep: c.sweep(), SideBySide: c.SideBySide,
+		// Only a leaderboard shows the ranking, and lines of JSON have none.
+		Rank: len(c.Queries) > 1 && (!c.JSON || c.Out != ""),
+	}
+	if c.Targets != nil {
+		req.Targets = *c.Targets
 	}
 	for i, name := range queryNames(c.Queries) {
-		req.Queries = append(req.Queries, &pb.Query{Label: name, Vcf: client.File(c.Queries[i])})
+		req.Queries = append(req.Queries, &pb.Query{Label: name, Vcf: inputFile(c.Queries[i])})
 	}
 	return req
 }
@@ -81,10 +98,12 @@ type vcfRun struct {
 	folder *outFolder
 	// done are the queries that have their result, in the order given.
 	done []callsets.Callset
+	conclusions
+	troubles troubles
 }
 
 func (r *vcfRun) score(ctx context.Context) error {
-	service, err := r.connect(ctx, r.app, r.startWorkers, r.startEngine(&r.serviceFlags, &r.workerFlags))
+	service, err := r.connect(ctx, r.app, r.startWorkers, r.chooseEngine)
 	if err != nil {
 		return err
 	}
@@ -93,7 +112,8 @@ func (r *vcfRun) score(ctx context.Context) error {
 			return err
 		}
 	}
-	return eachCallset(ctx, r.app, service, r.req, r.take)
+	r.conclusions, err = eachCallset(ctx, r.app, service, r.req, r.take)
+	return err
 }
 
 // take writes a query's files before it prints the score, so that whoever reads the
@@ -106,9 +126,7 @@ func (r *vcfRun) take(s *streamed) error {
 		}
 	}
 	r.done = append(r.done, c)
-	if !c.Scored() {
-		fmt.Fprintf(r.stderr, "truthscore: no score for %s: %s\n", printable(c.Query), printable(c.Result.GetNoScore().GetMessage()))
-	}
+	r.troubles.print(r.stderr, c)
 	return r.print(c, s.records)
 }
 
@@ -135,15 +153,24 @@ func (r *vcfRun) finish(ctx context.Context, failure error) (err error) {
 		unreached = append(unreached, callsets.Callset{Query: r.Queries[i], Result: result})
 	}
 	all := slices.Concat(r.done, unreached)
+	callsets.AddGaps(all, r.ranking)
+	var sideBySide *callsets.SideBySide
+	if r.compared {
+		sideBySide = callsets.NewSideBySide(r.Queries, r.differences)
+	}
 	if r.folder != nil && len(r.done) > 0 {
+		r.folder.report.Conclude(r.ranking, sideBySide)
 		err = r.folder.writeReport(unreached)
 	}
 	if r.JSON {
 		for _, c := range unreached {
 			err = cmp.Or(err, r.print(c, nil))
 		}
+		if r.compared {
+			err = cmp.Or(err, printDifferencesJSON(r.stdout, r.Queries, r.differences))
+		}
 	} else if len(all) > 1 && len(r.done) > 0 {
-		err = cmp.Or(err, printLeaderboard(r.stdout, all))
+		err = cmp.Or(err, printLeaderboard(r.stdout, all, r.ranking), printSideBySide(r.stdout, sideBySide))
 	}
 	if err == nil && slices.ContainsFunc(all, func(c callsets.Callset) bool { return !c.Scored() }) {
 		err = errReported

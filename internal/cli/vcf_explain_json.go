@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"strconv"
+	"strings"
 
 	"github.com/truthscore/truthscore/internal/report/callsets"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
@@ -32,8 +34,31 @@ type errorJSON struct {
 	Kind     string   `json:"kind"`
 	Truth    sideJSON `json:"truth"`
 	Query    sideJSON `json:"query"`
+	// Calls are the callset's own records that the query side was made from.
+	Calls []callJSON `json:"calls"`
 	// Costs are the indexes in points_lost of the parts that count this record.
-	Costs []int `json:"costs"`
+	Costs []int `json:"costs,omitzero"`
+}
+
+// callJSON is a record as the caller wrote it. A value that it lacks is null.
+type callJSON struct {
+	Line     uint32     `json:"line"`
+	Position uint32     `json:"position"`
+	Ref      string     `json:"ref"`
+	Alts     []string   `json:"alts"`
+	Genotype string     `json:"genotype"`
+	Qual     *float64   `json:"qual"`
+	DP       *float64   `json:"dp"`
+	GQ       *float64   `json:"gq"`
+	AD       []*float64 `json:"ad"`
+}
+
+// differenceJSON is an error that only one of two callsets has.
+type differenceJSON struct {
+	OnlyIn string  `json:"only_in"`
+	Cause  string  `json:"cause"`
+	Points float64 `json:"points"`
+	errorJSON
 }
 
 type sideJSON struct {
@@ -49,23 +74,22 @@ func printExplainedJSON(out io.Writer, c callsets.Callset, records []*pb.Record)
 	if c.Scored() {
 		line.PointsLost = []lossJSON{}
 	}
-	var behind []func(*pb.Record) bool
 	for _, l := range c.Result.GetLosses() {
 		loss := lossJSON{Part: l.GetPart(), Points: l.GetPoints(), Records: l.GetRecords()}
 		if l.GetCause() != "" {
 			loss.Cause = &l.Cause
 		}
-		line.PointsLost, behind = append(line.PointsLost, loss), append(behind, callsets.Behind(c.Result, l))
+		line.PointsLost = append(line.PointsLost, loss)
 	}
 
 	w := bufio.NewWriterSize(out, 64<<10) // it keeps its first error for Flush
-	var piece bytes.Buffer
-	encoder := newEncoder(&piece)
+	var encoded bytes.Buffer
+	encoder := newEncoder(&encoded)
 	write := func(before string, value any, less string) error {
-		piece.Reset()
-		piece.WriteString(before)
+		encoded.Reset()
+		encoded.WriteString(before)
 		err := encoder.Encode(value)
-		_, _ = w.Write(bytes.TrimSuffix(piece.Bytes(), []byte(less)))
+		_, _ = w.Write(bytes.TrimSuffix(encoded.Bytes(), []byte(less)))
 		return err
 	}
 	if err := write("", line, "}\n"); err != nil {
@@ -78,7 +102,9 @@ func printExplainedJSON(out io.Writer, c callsets.Callset, records []*pb.Record)
 	_, _ = w.WriteString(`,"errors":[`)
 	separator := ""
 	for _, r := range records {
-		if err := write(separator, newErrorJSON(r, behind), "\n"); err != nil {
+		e := newErrorJSON(r)
+		e.Costs = costsOf(r, c.Result.GetLosses())
+		if err := write(separator, e, "\n"); err != nil {
 			return err
 		}
 		separator = ","
@@ -87,17 +113,49 @@ func printExplainedJSON(out io.Writer, c callsets.Callset, records []*pb.Record)
 	return w.Flush()
 }
 
-func newErrorJSON(r *pb.Record, behind []func(*pb.Record) bool) errorJSON {
+func newErrorJSON(r *pb.Record) errorJSON {
 	side := func(s *pb.RecordSide) sideJSON { return sideJSON{s.GetGenotype(), s.GetDecision(), s.GetTarget()} }
 	e := errorJSON{
 		Contig: r.GetContig(), Position: r.GetPosition(), Ref: r.GetRef(),
 		Alts: append([]string{}, r.GetAlts()...), Filters: append([]string{}, r.GetFilters()...),
-		Class: r.GetVariantClass(), Kind: callsets.Kind(r), Truth: side(r.GetTruth()), Query: side(r.GetQuery()), Costs: []int{},
+		Class: r.GetVariantClass(), Kind: callsets.Kind(r), Truth: side(r.GetTruth()), Query: side(r.GetQuery()), Calls: []callJSON{},
 	}
-	for i, counts := range behind {
-		if counts(r) {
-			e.Costs = append(e.Costs, i)
+	for _, c := range r.GetCalls() {
+		call := callJSON{
+			Line: c.GetLine(), Position: c.GetPosition(), Ref: c.GetRef(), Alts: c.GetAlts(), Genotype: c.GetGenotype(),
+			Qual: numberIn(c.GetQual()), DP: numberIn(c.GetDp()), GQ: numberIn(c.GetGq()),
 		}
+		for depth := range strings.FieldsFuncSeq(c.GetAd(), func(r rune) bool { return r == ',' }) {
+			call.AD = append(call.AD, numberIn(depth))
+		}
+		e.Calls = append(e.Calls, call)
 	}
 	return e
+}
+
+func numberIn(text string) *float64 {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return nil
+	}
+	return finite(number)
+}
+
+func costsOf(r *pb.Record, losses []*pb.Loss) []int {
+	costs := []int{}
+	for i, loss := range losses {
+		if callsets.IsBehind(r, loss) {
+			costs = append(costs, i)
+		}
+	}
+	return costs
+}
+
+// printDifferencesJSON prints the line that follows those of the two queries.
+func printDifferencesJSON(out io.Writer, queries []string, differences []*pb.Difference) error {
+	list := []differenceJSON{}
+	for _, d := range differences {
+		list = append(list, differenceJSON{queries[min(d.GetQueryIndex(), 1)], d.GetCause(), d.GetPoints(), newErrorJSON(d.GetRecord())})
+	}
+	return newEncoder(out).Encode(map[string]any{"side_by_side": list})
 }

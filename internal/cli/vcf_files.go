@@ -20,11 +20,12 @@ import (
 // outputError is a failure to write on this machine, which the service had no part in.
 type outputError struct{ error }
 
-// queryNames returns each query's file name up to ".vcf", made distinct.
+// queryNames returns each query's file name up to ".vcf" or ".bcf", made distinct.
 func queryNames(paths []string) []string {
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		stem, _, _ := strings.Cut(filepath.Base(path), ".vcf")
+		stem, _, _ := strings.Cut(filepath.Base(localPath(path)), ".vcf")
+		stem, _, _ = strings.Cut(stem, ".bcf")
 		names[i] = strings.ToValidUTF8(stem[:min(len(stem), outfile.MaxStemBytes)], "_")
 	}
 	outfile.Distinguish(names, "-")
@@ -96,12 +97,15 @@ func (c *vcfCommand) newOutFolder(req *pb.ScoreVCFRequest) (*outFolder, error) {
 			{Name: "Targets", Value: c.Mutations}, {Name: "Confident", Value: c.Confident}, {Name: "Reference", Value: c.Reference},
 		},
 	}
+	if c.Targets != nil {
+		f.settings = append(f.settings, callsets.Setting{Name: "Number of targets", Value: fmt.Sprint(*c.Targets)})
+	}
 	outputs := []string{f.reportPath}
 	for _, q := range req.GetQueries() {
 		paths := newOutputPaths(filepath.Join(c.Out, q.GetLabel()+".happy.vcf.gz"), filepath.Join(c.Out, q.GetLabel()+".summary.csv"))
 		f.paths, outputs = append(f.paths, paths), slices.AppendSeq(outputs, maps.Values(paths))
 	}
-	return f, prepareOutputs(outputs, append([]string{c.Reference, c.Truth, c.Mutations, c.Confident}, c.Queries...))
+	return f, prepareOutputs(outputs, c.inputs())
 }
 
 func (f *outFolder) add(index int, c callsets.Callset, s *streamed) error {
@@ -109,22 +113,26 @@ func (f *outFolder) add(index int, c callsets.Callset, s *streamed) error {
 		return err
 	}
 	if index == 0 {
-		f.noteSettings(c.Result)
+		f.version, _ = roundWords(c.Result.GetRound())
+		f.settings = append(f.settings, scoringSettings(c.Result)...)
 	}
 	f.report.Add(c, s.records)
 	return nil
 }
 
-func (f *outFolder) noteSettings(r *pb.Result) {
+// scoringSettings returns the settings of a report that only the server knows.
+func scoringSettings(r *pb.Result) []callsets.Setting {
 	version, source := roundWords(r.GetRound())
 	p := r.GetProvenance()
-	rules := fmt.Sprintf("%s (source: %s), fp_zygosity %s", version, source, zygosityWord(p.GetFpZygosity()))
+	rules := fmt.Sprintf("%s, fp_zygosity %s", callsets.RulesWord(p.GetRules()), zygosityWord(p.GetFpZygosity()))
 	if p.GetOvercallStrict() {
 		rules += ", strict overcall penalty"
 	}
-	f.version = version
-	f.settings = append(f.settings, callsets.Setting{Name: "Scoring", Value: rules},
-		callsets.Setting{Name: "Made by", Value: fmt.Sprintf("truthscore %s, %s engine", p.GetProductVersion(), p.GetEngine())})
+	return []callsets.Setting{
+		{Name: "Version", Value: fmt.Sprintf("%s (source: %s)", version, source)},
+		{Name: "Rules", Value: rules},
+		{Name: "Made by", Value: fmt.Sprintf("truthscore %s, %s engine", p.GetProductVersion(), p.GetEngine())},
+	}
 }
 
 // writeReport writes the page on what was added, and on the queries that never came.

@@ -26,6 +26,9 @@ type resultJSON struct {
 	Classes        map[string]countsJSON `json:"classes"`
 	Metrics        map[string]*float64   `json:"metrics"`
 
+	Sweep         []cutoffJSON `json:"sweep,omitzero"`
+	BestThreshold *float64     `json:"best_threshold,omitempty"`
+
 	Unassessed talliesJSON `json:"unassessed"`
 	Departures talliesJSON `json:"departures"`
 	Warnings   talliesJSON `json:"warnings"`
@@ -39,6 +42,15 @@ type countsJSON struct {
 	FP uint32 `json:"fp"`
 }
 
+type cutoffJSON struct {
+	Threshold     float64               `json:"threshold"`
+	Calls         uint32                `json:"calls"`
+	Score         *float64              `json:"score"`
+	NoScoreReason string                `json:"no_score_reason,omitempty"`
+	V1            *float64              `json:"v1"`
+	Classes       map[string]countsJSON `json:"classes"`
+}
+
 // talliesJSON holds counts by input and then by reason.
 type talliesJSON map[string]map[string]uint32
 
@@ -50,6 +62,7 @@ type shadowJSON struct {
 type madeByJSON struct {
 	Engine             string `json:"engine"`
 	ProductVersion     string `json:"product_version"`
+	Rules              string `json:"rules"`
 	FpZygosity         string `json:"fp_zygosity"`
 	OvercallStrict     bool   `json:"overcall_strict"`
 	ConfidentIntervals string `json:"confident_intervals,omitempty"`
@@ -80,8 +93,11 @@ func newResultJSON(c callsets.Callset) resultJSON {
 	} else {
 		line.Score = new(r.GetScore())
 	}
-	if r.GetV1() != nil {
+	if c.Compared() {
 		line.addCounts(r)
+	}
+	if sweep := r.GetSweep(); sweep != nil {
+		line.Sweep, line.BestThreshold = newCutoffsJSON(sweep), sweep.BestThreshold
 	}
 	if r.GetRound().GetVersion() == pb.ScoringVersion_SCORING_VERSION_V2 {
 		line.V2ByFpZygosity = map[string]*float64{"call": nil, "het": nil}
@@ -93,19 +109,48 @@ func newResultJSON(c callsets.Callset) resultJSON {
 		line.Shadow = &shadowJSON{s.GetDifferences(), append([]string{}, s.GetExamples()...)}
 	}
 	if p := r.GetProvenance(); p != nil {
-		line.MadeBy = &madeByJSON{p.GetEngine(), p.GetProductVersion(), zygosityWord(p.GetFpZygosity()), p.GetOvercallStrict(), p.GetConfidentIntervals()}
+		line.MadeBy = newMadeByJSON(p)
 	}
 	return line
 }
 
-func (line *resultJSON) addCounts(r *pb.Result) {
-	line.V1, line.Classes, line.Metrics = finite(r.GetV1().GetScore()), map[string]countsJSON{}, map[string]*float64{}
-	for _, c := range r.GetClasses() {
-		line.Classes[c.GetName()] = countsJSON{c.GetTp(), c.GetFn(), c.GetFp()}
+func newMadeByJSON(p *pb.Provenance) *madeByJSON {
+	return &madeByJSON{
+		p.GetEngine(), p.GetProductVersion(), callsets.RulesWord(p.GetRules()), zygosityWord(p.GetFpZygosity()),
+		p.GetOvercallStrict(), p.GetConfidentIntervals(),
 	}
+}
+
+func (line *resultJSON) addCounts(r *pb.Result) {
+	line.Classes, line.Metrics = newClassesJSON(r.GetClasses()), map[string]*float64{}
 	for name, value := range r.GetMetrics() {
 		line.Metrics[name] = finite(value)
 	}
+	if v1 := r.GetV1(); v1 != nil {
+		line.V1 = finite(v1.GetScore())
+	}
+}
+
+func newClassesJSON(classes []*pb.ClassCounts) map[string]countsJSON {
+	byName := map[string]countsJSON{}
+	for _, c := range classes {
+		byName[c.GetName()] = countsJSON{c.GetTp(), c.GetFn(), c.GetFp()}
+	}
+	return byName
+}
+
+func newCutoffsJSON(sweep *pb.Sweep) []cutoffJSON {
+	cutoffs := []cutoffJSON{}
+	for _, c := range sweep.GetCutoffs() {
+		cutoff := cutoffJSON{
+			Threshold: c.GetThreshold(), Calls: c.GetCalls(), NoScoreReason: c.GetNoScore().GetReason(), V1: c.V1, Classes: newClassesJSON(c.GetClasses()),
+		}
+		if c.GetNoScore() == nil {
+			cutoff.Score = new(c.GetScore())
+		}
+		cutoffs = append(cutoffs, cutoff)
+	}
+	return cutoffs
 }
 
 // finite gives null for what JSON cannot hold. Real hap.py may print a ratio as inf.

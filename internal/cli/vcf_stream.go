@@ -19,14 +19,22 @@ type streamed struct {
 	files   map[pb.OutputKind][]byte
 }
 
+// conclusions are what the stream said about the batch as a whole.
+type conclusions struct {
+	ranking *pb.Ranking
+	// compared tells that two callsets were put side by side, even if they do not differ.
+	compared    bool
+	differences []*pb.Difference
+}
+
 // eachCallset calls ScoreVCF, with a progress bar, and visits each query when its
 // result has come.
-func eachCallset(ctx context.Context, a *app, service *client.Client, req *pb.ScoreVCFRequest, visit func(*streamed) error) error {
+func eachCallset(ctx context.Context, a *app, service *client.Client, req *pb.ScoreVCFRequest, visit func(*streamed) error) (end conclusions, err error) {
 	bar := startBatchProgress(a.newProgress(""), len(req.GetQueries()))
 	defer bar.stop()
 	var next streamed
 	done := 0
-	err := service.ScoreVCF(ctx, req, func(event *pb.ScoreVCFResponse) error {
+	err = service.ScoreVCF(ctx, req, func(event *pb.ScoreVCFResponse) error {
 		switch e := event.GetEvent().(type) {
 		case *pb.ScoreVCFResponse_Records:
 			next.records = append(next.records, e.Records.GetRecords()...)
@@ -36,19 +44,24 @@ func eachCallset(ctx context.Context, a *app, service *client.Client, req *pb.Sc
 			}
 			next.files[e.Output.GetKind()] = append(next.files[e.Output.GetKind()], e.Output.GetData()...)
 		case *pb.ScoreVCFResponse_Result:
-			if done++; done > len(req.GetQueries()) {
+			done++
+			if done > len(req.GetQueries()) {
 				return errResultCount()
 			}
 			whole := next
 			whole.result, next = e.Result, streamed{}
 			return bar.advance(func() error { return visit(&whole) })
+		case *pb.ScoreVCFResponse_Differences:
+			end.compared, end.differences = true, append(end.differences, e.Differences.GetDifferences()...)
+		case *pb.ScoreVCFResponse_Ranking:
+			end.ranking = e.Ranking
 		}
 		return nil
 	})
 	if err == nil && done < len(req.GetQueries()) {
-		return errResultCount()
+		return end, errResultCount()
 	}
-	return err
+	return end, err
 }
 
 func errResultCount() error {
@@ -62,7 +75,7 @@ func noScoreFor(ctx context.Context, failure error) *pb.NoScore {
 		return &pb.NoScore{Reason: string(reason), Message: describe(failure), Retryable: retryable}
 	}
 	_, unwritten := errors.AsType[outputError](failure)
-	own, isFault := errors.AsType[*fault.Error](failure)
+	own, isFault := fault.From(failure)
 	call, isStatus := status.FromError(failure)
 	switch given := fault.Reason(client.Reason(failure)); {
 	case ctx.Err() != nil:

@@ -15,9 +15,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/truthscore/truthscore/internal/confine/worker"
-	"github.com/truthscore/truthscore/internal/files/store"
-	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )
@@ -36,17 +33,7 @@ func onLoopback(t *testing.T, serve func(net.Listener) error) string {
 
 func realServer(t *testing.T) string {
 	t.Helper()
-	pool := worker.NewPool(worker.Config{AllowUnconfined: true})
-	t.Cleanup(pool.Close)
-	files, err := store.Open(t.TempDir(), 1<<30)
-	if err != nil {
-		t.Fatal(err)
-	}
-	rounds, err := round.New(round.Config{StateDir: t.TempDir()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	s, err := server.New(server.Config{Version: version(), Pool: pool, Store: files, Rounds: rounds})
+	s, err := server.New(server.Config{Version: version(), StateDir: t.TempDir(), Unconfined: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -220,7 +220,7 @@ func TestExplanationsAddUp(t *testing.T) {
 		}
 		queries, _ := filepath.Glob(dir + "/queries/*")
 		for _, flags := range []string{"--scoring-version=v1 --overcall-strict", "--scoring-version=v2", "--scoring-version=v2 --fp-zygosity=het"} {
-			args := onRound(dir+"/", set.Region, slices.Concat(strings.Fields("--json --explain "+flags), queries)...)
+			args := onRound(dir+"/", set.Region, slices.Concat(strings.Fields("--json --explain --around-targets "+flags), queries)...)
 			for _, line := range jsonLines[explainedLine](t, run(t, args...)) {
 				line.check(t, flags)
 			}

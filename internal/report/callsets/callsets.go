@@ -1,8 +1,8 @@
 // Package callsets presents ScoreVCF's results to the people who made the callsets:
 // who leads, where the points went, and which records are to blame.
 //
-// It scores nothing. Every point comes from the server's result, and this package
-// only finds the streamed records that stand behind each part of it.
+// It scores nothing. Every point and interval comes from the server, which also tells
+// which losses each record is behind.
 package callsets
 
 import (
@@ -12,17 +12,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/truthscore/truthscore/internal/variant/ranking"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
-
-// tieTolerance is how near two scores are when validators call them equal.
-const tieTolerance = 1e-9
 
 // Callset is one query and what became of it.
 type Callset struct {
 	// Query is the file as the user named it.
 	Query  string
 	Result *pb.Result
+	// Gap is how far it is behind the leader, if the server ranked the batch.
+	Gap *pb.Gap
 }
 
 // Scored reports whether there is a score. Its absence is never a 0.
@@ -32,9 +32,11 @@ func (c Callset) Scored() bool { return c.Result.GetNoScore() == nil }
 func (c Callset) Compared() bool { return len(c.Result.GetClasses()) > 0 }
 
 // Totals sums the classes.
-func (c Callset) Totals() *pb.ClassCounts {
+func (c Callset) Totals() *pb.ClassCounts { return sumOf(c.Result.GetClasses()) }
+
+func sumOf(classes []*pb.ClassCounts) *pb.ClassCounts {
 	sum := &pb.ClassCounts{}
-	for _, class := range c.Result.GetClasses() {
+	for _, class := range classes {
 		sum.Tp, sum.Fn, sum.Fp = sum.GetTp()+class.GetTp(), sum.GetFn()+class.GetFn(), sum.GetFp()+class.GetFp()
 	}
 	return sum
@@ -48,12 +50,17 @@ func (c Callset) Unassessed() (records uint32) {
 	return records
 }
 
-// Remark tells why the score is absent or 0, if the counts do not.
+// Remark tells why the score is absent or 0, if the counts do not, or that its gap to
+// the leader may be chance.
 func (c Callset) Remark() string {
-	if c.Result.GetV2().GetGateFailure() != "" {
+	switch {
+	case c.Result.GetV2().GetGateFailure() != "":
 		return "gate failed"
+	case c.Gap.GetWithinNoise() && !isTie(c.Gap):
+		return withinNoise
+	default:
+		return c.Result.GetNoScore().GetReason()
 	}
-	return c.Result.GetNoScore().GetReason()
 }
 
 // Standing is a callset's row on a leaderboard.
@@ -68,7 +75,7 @@ type Standing struct {
 }
 
 // Rank orders callsets from the best score down to those with none. A tie is all
-// within tieTolerance of its best, and keeps the order given.
+// within ranking.TieTolerance of its best, and keeps the order given.
 func Rank(callsets []Callset) []Standing {
 	var scored, unscored []Standing
 	for i, c := range callsets {
@@ -82,7 +89,7 @@ func Rank(callsets []Callset) []Standing {
 	var levels []float64
 	for first := 0; first < len(scored); {
 		best, end := scored[first].Result.GetScore(), first+1
-		for end < len(scored) && best-scored[end].Result.GetScore() <= tieTolerance {
+		for end < len(scored) && best-scored[end].Result.GetScore() <= ranking.TieTolerance {
 			end++
 		}
 		tie, rank := scored[first:end], strconv.Itoa(first+1)
@@ -108,7 +115,7 @@ func decimalsToTellApart(descending []float64) int {
 		for i, score := range descending {
 			shown[i] = strconv.FormatFloat(score, 'f', decimals, 64)
 		}
-		if len(slices.Compact(shown)) == len(descending) || math.Pow10(-decimals) <= tieTolerance {
+		if len(slices.Compact(shown)) == len(descending) || math.Pow10(-decimals) <= ranking.TieTolerance {
 			return decimals
 		}
 	}
@@ -121,9 +128,25 @@ type Column struct {
 	Of func(Callset) string
 }
 
-// OtherScores returns nothing under v1. Under v2 it returns v2 by the other
-// fp_zygosity rule, and v1.
-func OtherScores(r *pb.Result) []Column {
+// Columns returns what a leaderboard shows between the score and the counts. The first
+// callset must have the service's answer.
+func Columns(callsets []Callset) (columns []Column) {
+	if slices.ContainsFunc(callsets, func(c Callset) bool { return c.Gap != nil }) {
+		columns = append(columns,
+			Column{"behind", func(c Callset) string { return GapPoints(c.Gap) }},
+			Column{"95% interval", func(c Callset) string { return GapInterval(c.Gap) }})
+	}
+	if slices.ContainsFunc(callsets, func(c Callset) bool { return c.Result.GetSweep() != nil }) {
+		columns = append(columns,
+			Column{"best cut-off", func(c Callset) string { return c.Curve().BestThreshold() }},
+			Column{"score there", func(c Callset) string { return c.Curve().BestScore() }})
+	}
+	return append(columns, otherScores(callsets[0].Result)...)
+}
+
+// otherScores returns nothing under v1. Under v2 it returns v2 by the other
+// fp_zygosity, and v1.
+func otherScores(r *pb.Result) []Column {
 	if r.GetRound().GetVersion() != pb.ScoringVersion_SCORING_VERSION_V2 {
 		return nil
 	}

@@ -14,7 +14,7 @@ import (
 
 // scoredV2 returns a callset that lost all its points to false SNP calls.
 func scoredV2(query string, score float64) Callset {
-	return Callset{query, &pb.Result{
+	return Callset{Query: query, Result: &pb.Result{
 		Label: "label", Outcome: &pb.Result_Score{Score: score}, V2: &pb.V2Score{Score: score},
 		Classes: []*pb.ClassCounts{{Name: "snp_het", Tp: 10, Fp: 1}, {Name: "indel_1bp"}},
 		Losses:  []*pb.Loss{{Part: "snp_het", Cause: minos.FalseCalls, Points: 100 - score, Records: 1}},
@@ -22,7 +22,7 @@ func scoredV2(query string, score float64) Callset {
 }
 
 func unscored(query string) Callset {
-	return Callset{query, &pb.Result{Outcome: &pb.Result_NoScore{NoScore: &pb.NoScore{Reason: "TIMED_OUT"}}}}
+	return Callset{Query: query, Result: &pb.Result{Outcome: &pb.Result_NoScore{NoScore: &pb.NoScore{Reason: "TIMED_OUT"}}}}
 }
 
 // record returns a SNP whose sides have the given decisions.
@@ -99,22 +99,33 @@ func TestExplainGroupsErrorsByWhatTheyCost(t *testing.T) {
 	targets := map[string]float64{"fp_per_target": 1}
 	for name, test := range map[string]struct {
 		result *pb.Result
-		want   []string
+		// The records behind the misses and the false calls, as the server names them.
+		misses, falseCalls []int
+		want               []string
 	}{
 		"v2": {
-			&pb.Result{V2: &pb.V2Score{}, Metrics: targets, Losses: losses("snp_het")},
+			&pb.Result{V2: &pb.V2Score{}, Metrics: targets, Losses: losses("snp_het")}, []int{0, 1}, []int{1, 2, 3},
 			[]string{"snp_het misses: c:2 c:1", "snp_het false calls: c:2 c:3 c:4"},
 		},
 		"v1 with targets": {
-			&pb.Result{Metrics: targets, Losses: losses(core)},
+			&pb.Result{Metrics: targets, Losses: losses(minos.CorePart)}, []int{1}, nil,
 			[]string{"core misses: c:2", "errors away from targets, which cost no core points: c:1 c:3 c:4"},
 		},
 		"v1 without": {
-			&pb.Result{Losses: losses(core)},
+			&pb.Result{Losses: losses(minos.CorePart)}, []int{0, 1, 4}, []int{1, 2},
 			[]string{"core misses: c:2 c:1 c:5", "core false calls: c:2 c:3", "filtered false calls, which cost no core points: c:4"},
 		},
-		"no score": {unscored("").Result, []string{"errors: c:2 c:1 c:3 c:4"}},
+		"no score": {unscored("").Result, nil, nil, []string{"errors: c:2 c:1 c:3 c:4"}},
 	} {
+		for i, r := range records {
+			r.Losses = nil
+			for k, behind := range [][]int{test.misses, test.falseCalls} {
+				if slices.Contains(behind, i) {
+					loss := test.result.GetLosses()[k]
+					r.Losses = append(r.Losses, &pb.LossName{Part: loss.GetPart(), Cause: loss.GetCause()})
+				}
+			}
+		}
 		var got []string
 		for _, group := range Explain(test.result, records).Groups {
 			places := []string{group.Title + ":"}

@@ -13,17 +13,6 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-// The parts of a score that are not classes, as Result.losses names them.
-const (
-	germline        = "germline"
-	gate            = "gate"
-	core            = "core"
-	completeness    = "completeness"
-	falseCallRate   = "fp"
-	quality         = "quality"
-	overcallPenalty = "overcall_penalty"
-)
-
 const (
 	// maxRows is how many records of a group are shown.
 	maxRows = 10
@@ -72,8 +61,8 @@ func Explain(result *pb.Result, records []*pb.Record) Explanation {
 			e.Parts = append(e.Parts, part)
 		}
 		// The other parts count the same records again.
-		if loss.GetCause() != "" && !slices.Contains([]string{germline, completeness, overcallPenalty}, loss.GetPart()) {
-			behind := Behind(result, loss)
+		if loss.GetCause() != "" && !slices.Contains([]string{minos.GermlinePart, minos.CompletenessPart, minos.OvercallPart}, loss.GetPart()) {
+			behind := func(r *pb.Record) bool { return IsBehind(r, loss) }
 			listed = append(listed, behind)
 			e.addGroup(part.Title, records, behind)
 		}
@@ -141,7 +130,7 @@ func rule(result *pb.Result) string {
 
 func title(loss *pb.Loss) string {
 	switch part := loss.GetPart(); part {
-	case germline, completeness, overcallPenalty:
+	case minos.GermlinePart, minos.CompletenessPart, minos.OvercallPart:
 		return words(part)
 	default:
 		return strings.TrimSpace(part + " " + words(loss.GetCause()))
@@ -163,17 +152,17 @@ func detail(result *pb.Result, loss *pb.Loss) string {
 	switch part := loss.GetPart(); {
 	case result.GetV2() == nil && both("truth_total") == 0:
 		return "there is no truth to find" + where
-	case part == gate:
+	case part == minos.GatePart:
 		return result.GetV2().GetGateFailure()
-	case part == germline:
+	case part == minos.GermlinePart:
 		return fmt.Sprintf("%s of any class, %.2f per target", records, m["fp_per_target"])
-	case part == overcallPenalty:
+	case part == minos.OvercallPart:
 		return records + ", at targets or not"
-	case part == completeness:
+	case part == minos.CompletenessPart:
 		return fmt.Sprintf("%s%s: recall is %.4f for SNPs, %.4f for indels", records, where, m["recall_snp"], m["recall_indel"])
-	case part == falseCallRate:
+	case part == minos.FPPart:
 		return fmt.Sprintf("%s%s for %s in the truth, %s false", prose.Counted(both("query_total"), "call", "calls"), where, prose.Grouped(both("truth_total")), prose.Grouped(both("fp")))
-	case part == quality:
+	case part == minos.QualityPart:
 		return ratios(m)
 	case loss.GetRecords() == 0:
 		return "v1 stops just short of full marks"

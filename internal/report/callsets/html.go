@@ -1,7 +1,7 @@
 package callsets
 
 import (
-	_ "embed"
+	"embed"
 	"html/template"
 	"io"
 	"path/filepath"
@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	//go:embed report.html
-	pageTemplate string
+	//go:embed *.html
+	pageTemplates embed.FS
 	//go:embed report.css
 	pageStyle string
 )
@@ -30,12 +30,16 @@ type page struct {
 	Style    template.CSS
 	Settings []Setting
 	// Version is "v1" or "v2".
-	Version   string
-	Columns   []Column
-	Sections  []section
-	Notes     []string
-	Map       *errorMap
-	MaxListed int
+	Version  string
+	Columns  []Column
+	Sections []section
+	// Verdicts tell what to make of the order.
+	Verdicts   []string
+	Notes      []string
+	Sweep      *sweepFigure
+	SideBySide *SideBySide
+	Map        *errorMap
+	MaxListed  int
 	// Scale is the points that a full bar of the leaderboard stands for.
 	Scale  float64
 	Legend []segment
@@ -61,7 +65,11 @@ type segment struct {
 // WriteHTML writes a page that needs no other file and runs no script. The report
 // must have a callset.
 func (r *Report) WriteHTML(w io.Writer, version string, settings []Setting) error {
-	t, err := template.New("report").Funcs(template.FuncMap{
+	return writePage(w, "report.html", r.page(version, settings))
+}
+
+func writePage(w io.Writer, name string, content any) error {
+	t, err := template.New(name).Funcs(template.FuncMap{
 		"comma":    prose.Grouped[uint32],
 		"commaInt": prose.Grouped[int],
 		"fixed":    func(decimals int, x float64) string { return strconv.FormatFloat(x, 'f', decimals, 64) },
@@ -71,11 +79,11 @@ func (r *Report) WriteHTML(w io.Writer, version string, settings []Setting) erro
 		"f1": func(c *pb.ClassCounts) float64 {
 			return minos.Counts{TP: int(c.GetTp()), FN: int(c.GetFn()), FP: int(c.GetFp())}.F1()
 		},
-	}).Parse(pageTemplate)
+	}).ParseFS(pageTemplates, "shared.html", name)
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, r.page(version, settings))
+	return t.Execute(w, content)
 }
 
 func (r *Report) page(version string, settings []Setting) *page {
@@ -85,18 +93,22 @@ func (r *Report) page(version string, settings []Setting) *page {
 	for _, e := range r.entries {
 		callsets, bins = append(callsets, e.Callset), append(bins, e.bins)
 	}
+	AddGaps(callsets, r.ranking)
 	p := &page{
-		Style: template.CSS(pageStyle), Version: version, MaxListed: maxListed,
-		Settings: slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool { return s.Value == "" }),
-		Columns:  OtherScores(callsets[0].Result), Map: ruler.draw(bins...),
+		Style: template.CSS(pageStyle), Version: version, MaxListed: maxListed, Settings: settings,
+		Columns: Columns(callsets), Map: ruler.draw(bins...), SideBySide: r.sideBySide,
 	}
+	var curves []Curve
 	folder := sharedFolder(callsets)
 	for _, standing := range Rank(callsets) {
 		e := r.entries[standing.Index]
 		s := section{Standing: standing, Explanation: e.Explanation, Name: e.Query[len(folder):], Map: ruler.draw(e.bins)}
 		for _, column := range p.Columns {
-			s.Others = append(s.Others, column.Of(e.Callset))
+			s.Others = append(s.Others, column.Of(standing.Callset))
 		}
+		curve := standing.Curve()
+		curve.Name = s.Name
+		curves = append(curves, curve)
 		for _, part := range e.Parts {
 			s.Segments = addSegment(s.Segments, segmentOf(part.Loss))
 			p.Legend = addSegment(p.Legend, segmentOf(part.Loss))
@@ -107,6 +119,7 @@ func (r *Report) page(version string, settings []Setting) *page {
 		callsets[i].Query = callsets[i].Query[len(folder):]
 	}
 	p.Notes, p.Scale = SharedNotes(callsets), barScale(p.Sections)
+	p.Verdicts, p.Sweep = Verdicts(r.ranking, callsets[0].Result), drawSweeps(curves, version+" score")
 	return p
 }
 
@@ -130,13 +143,13 @@ func barScale(sections []section) (scale float64) {
 
 func segmentOf(loss *pb.Loss) segment {
 	switch part := loss.GetPart(); {
-	case part == germline:
+	case part == minos.GermlinePart:
 		return segment{"c3", "germline", loss.GetPoints()}
-	case part == falseCallRate:
+	case part == minos.FPPart:
 		return segment{"c3", "fp: false-call rate and callset size", loss.GetPoints()}
-	case part == quality:
+	case part == minos.QualityPart:
 		return segment{"c4", "quality", loss.GetPoints()}
-	case part == gate || part == overcallPenalty:
+	case part == minos.GatePart || part == minos.OvercallPart:
 		return segment{"c5", words(part), loss.GetPoints()}
 	case loss.GetCause() == minos.Misses:
 		return segment{"c1", "misses", loss.GetPoints()}

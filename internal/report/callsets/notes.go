@@ -21,7 +21,6 @@ func noteKinds() []noteKind {
 	return []noteKind{
 		{"not assessed", (*pb.Result).GetUnassessed},
 		{"hap.py would fail on or misread", (*pb.Result).GetDepartures},
-		{"warning", (*pb.Result).GetWarnings},
 	}
 }
 
@@ -38,6 +37,9 @@ func (c Callset) Notes() (notes []string) {
 			notes = append(notes, kind.title+": "+strings.Join(items, ", "))
 		}
 	}
+	for _, w := range c.Result.GetWarnings() {
+		notes = append(notes, "warning: "+w.GetMessage())
+	}
 	if shadow := c.Result.GetShadow(); shadow != nil {
 		notes = append(notes, fmt.Sprintf("shadow: %d lines differ between the native engine and hap.py", shadow.GetDifferences()))
 		for _, example := range shadow.GetExamples() {
@@ -50,7 +52,7 @@ func (c Callset) Notes() (notes []string) {
 // SharedNotes is Notes for a leaderboard: one line for each reason, however many
 // callsets have it.
 func SharedNotes(callsets []Callset) (notes []string) {
-	for _, kind := range noteKinds() {
+	for _, kind := range append(noteKinds(), noteKind{"warning", (*pb.Result).GetWarnings}) {
 		bySubject := map[string]spread{}
 		for _, c := range callsets {
 			for _, t := range kind.tallies(c.Result) {

@@ -3,10 +3,10 @@ package callsets
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/truthscore/truthscore/internal/variant/minos"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -18,9 +18,6 @@ const (
 
 func missed(r *pb.Record) bool    { return r.GetTruth().GetDecision() == "FN" }
 func falseCall(r *pb.Record) bool { return r.GetQuery().GetDecision() == "FP" }
-func filteredHit(r *pb.Record) bool {
-	return r.GetTruth().GetDecision() == "TP" && len(r.GetFilters()) > 0
-}
 
 // atTarget reports whether a side that is in error hits a planted target.
 func atTarget(r *pb.Record) bool {
@@ -44,27 +41,11 @@ func Kind(r *pb.Record) string {
 	}
 }
 
-// Behind reports whether a record is one of those that a loss of the result counts.
-func Behind(result *pb.Result, loss *pb.Loss) func(*pb.Record) bool {
-	inError, side := missed, (*pb.Record).GetTruth
-	if loss.GetCause() == minos.FalseCalls {
-		inError, side = falseCall, (*pb.Record).GetQuery
-	}
-	switch part := loss.GetPart(); {
-	case loss.GetCause() == "":
-		return func(*pb.Record) bool { return false }
-	case part == germline || part == overcallPenalty:
-		return falseCall
-	case part != core && part != completeness:
-		return func(r *pb.Record) bool { return r.GetVariantClass() == part && inError(r) }
-	case hasTargets(result):
-		return func(r *pb.Record) bool { return inError(r) && side(r).GetTarget() }
-	// Without targets v1 reads hap.py's PASS rows, in which a filtered call was never made.
-	case loss.GetCause() == minos.Misses:
-		return func(r *pb.Record) bool { return missed(r) || filteredHit(r) }
-	default:
-		return func(r *pb.Record) bool { return falseCall(r) && len(r.GetFilters()) == 0 }
-	}
+// IsBehind reports whether a record is one of those that a loss counts.
+func IsBehind(r *pb.Record, loss *pb.Loss) bool {
+	return slices.ContainsFunc(r.GetLosses(), func(name *pb.LossName) bool {
+		return name.GetPart() == loss.GetPart() && name.GetCause() == loss.GetCause()
+	})
 }
 
 func hasTargets(result *pb.Result) bool {
@@ -72,14 +53,25 @@ func hasTargets(result *pb.Result) bool {
 	return ok
 }
 
-// table lays records out under a header, in columns of plain text.
+var recordHeader = []string{"position", "REF", "ALT", "truth", "query", "error", "target", "FILTER", "QUAL", "DP", "GQ", "AD", "written as"}
+
+// table lays records out under a header.
 func table(records []*pb.Record) []string {
-	rows := [][]string{{"position", "REF", "ALT", "truth", "query", "error", "target", "FILTER"}}
+	rows := [][]string{recordHeader}
 	for _, r := range records {
 		rows = append(rows, cells(r))
 	}
+	return aligned(rows)
+}
+
+// aligned lays a header and its rows out in columns of plain text. It leaves out a
+// column that is empty in every row.
+func aligned(rows [][]string) []string {
 	lines := make([]string, len(rows))
 	for column := range rows[0] {
+		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
 		width := 0
 		for _, row := range rows {
 			width = max(width, utf8.RuneCountInString(row[column]))
@@ -95,20 +87,43 @@ func table(records []*pb.Record) []string {
 }
 
 func cells(r *pb.Record) []string {
-	alts := make([]string, len(r.GetAlts()))
-	for i, alt := range r.GetAlts() {
-		alts[i] = cut(alt, maxAlleleShown)
-	}
 	target := "no"
 	if atTarget(r) {
 		target = "yes"
 	}
+	ofCalls := func(value func(*pb.Call) string) string {
+		var values []string
+		for _, call := range r.GetCalls() {
+			if value(call) != "" {
+				values = append(values, cut(value(call), maxTextShown))
+			}
+		}
+		return strings.Join(values, " & ")
+	}
 	return []string{
 		fmt.Sprintf("%s:%d", cut(r.GetContig(), maxTextShown), r.GetPosition()),
-		cut(r.GetRef(), maxAlleleShown), cmp.Or(cut(strings.Join(alts, ","), maxTextShown), "."),
+		cut(r.GetRef(), maxAlleleShown), altsCell(r.GetAlts()),
 		cut(r.GetTruth().GetGenotype(), maxAlleleShown), cut(r.GetQuery().GetGenotype(), maxAlleleShown),
 		words(Kind(r)), target, cmp.Or(cut(strings.Join(r.GetFilters(), ";"), maxTextShown), "."),
+		ofCalls((*pb.Call).GetQual), ofCalls((*pb.Call).GetDp), ofCalls((*pb.Call).GetGq), ofCalls((*pb.Call).GetAd),
+		ofCalls(func(call *pb.Call) string { return writtenAs(r, call) }),
 	}
+}
+
+func altsCell(alts []string) string {
+	shown := make([]string, len(alts))
+	for i, alt := range alts {
+		shown[i] = cut(alt, maxAlleleShown)
+	}
+	return cmp.Or(cut(strings.Join(shown, ","), maxTextShown), ".")
+}
+
+// writtenAs gives a call's own position and alleles, unless they are the record's.
+func writtenAs(r *pb.Record, call *pb.Call) string {
+	if call.GetPosition() == r.GetPosition() && call.GetRef() == r.GetRef() && slices.Equal(call.GetAlts(), r.GetAlts()) {
+		return ""
+	}
+	return fmt.Sprintf("%d %s>%s", call.GetPosition(), cut(call.GetRef(), maxAlleleShown), altsCell(call.GetAlts()))
 }
 
 func cut(text string, limit int) string {

@@ -16,6 +16,9 @@ type Report struct {
 	axis    axis
 	entries []*entry
 	listed  []*entry
+	// ranking and sideBySide are nil unless the stream ended with them.
+	ranking    *pb.Ranking
+	sideBySide *SideBySide
 }
 
 type entry struct {
@@ -41,6 +44,11 @@ func (r *Report) Add(c Callset, records []*pb.Record) {
 	if r.listed = append(r.listed, e); len(r.listed) > maxListed {
 		r.unlistWorst()
 	}
+}
+
+// Conclude takes what the stream said of the batch as a whole. Either may be nil.
+func (r *Report) Conclude(ranking *pb.Ranking, sideBySide *SideBySide) {
+	r.ranking, r.sideBySide = ranking, sideBySide
 }
 
 func (r *Report) unlistWorst() {

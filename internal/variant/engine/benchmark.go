@@ -8,16 +8,11 @@ import (
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/input"
-	"github.com/truthscore/truthscore/internal/format/bed"
-	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare"
+	"github.com/truthscore/truthscore/internal/variant/load"
 	"github.com/truthscore/truthscore/internal/variant/minos"
 )
-
-// residentReference is the size up to which a reference stays in memory between
-// queries. A larger one is let go a contig at a time.
-const residentReference = 64 << 20
 
 // benchmark is a round's files, read and fitted together as validators do it.
 type benchmark struct {
@@ -25,38 +20,49 @@ type benchmark struct {
 	// window is what the truth was cut to, or nil.
 	window    *vcf.Window
 	confident minos.ConfidentSource
-	// targets is nil without a mutations VCF.
-	targets *minos.Targets
-	notes   compare.Notes
-	mapped  mapping
+	targets   *minos.Targets
+	stretches *minos.Stretches
+	// truthRecords counts those within the region, which preparing the truth takes over.
+	truthRecords int
+	notes        compare.Notes
+	reference    *load.Reference
 }
 
 // loadBenchmark reads a round's files. The caller closes the benchmark.
 func loadBenchmark(ctx context.Context, files []input.File, setup Setup) (*benchmark, error) {
-	b := &benchmark{notes: compare.Notes{}}
+	b := &benchmark{notes: compare.Notes{}, targets: &minos.Targets{Count: minos.TargetCount{Total: setup.Targets}}}
 	b.ReferenceName = files[referenceFile].Name
 	err := b.loadTruthAndReference(ctx, files, setup)
 	if err == nil {
 		err = b.chooseConfident(files, setup)
 	}
 	if err == nil && files[mutationsFile].Handle != nil {
-		err = b.loadTargets(ctx, files[mutationsFile])
+		err = b.loadTargets(ctx, files[mutationsFile], setup.Region)
 	}
 	if err != nil {
 		b.close()
 		return nil, err
 	}
+	b.stretches, b.truthRecords = minos.NewStretches(b.Truth), countRecords(b.Truth)
 	return b, nil
 }
 
-func (b *benchmark) close() { b.mapped.unmap() }
+func (b *benchmark) close() {
+	if b.reference != nil {
+		b.reference.Close()
+	}
+}
+
+func hasTargets(files []input.File, setup Setup) bool {
+	return files[mutationsFile].Handle != nil || setup.Targets > 0
+}
 
 // loadTruthAndReference reads only the contigs of the reference that are needed.
 // A region names its own, and is checked before the truth, which may be a genome's.
 func (b *benchmark) loadTruthAndReference(ctx context.Context, files []input.File, setup Setup) (err error) {
-	options := compare.TruthOptions(setup.Sample)
+	options := compare.TruthOptions(setup.TruthSample)
 	// Finding the mark means searching every INFO, so it is asked for only where it matters.
-	if !setup.Plain && (setup.Region == nil || files[mutationsFile].Handle == nil) {
+	if !setup.Plain && (setup.Region == nil || !hasTargets(files, setup)) {
 		options.Mark = minos.PlantedMark
 	}
 	if setup.Region != nil {
@@ -65,7 +71,7 @@ func (b *benchmark) loadTruthAndReference(ctx context.Context, files []input.Fil
 		}
 		options.Window = b.window
 	}
-	if b.Truth, err = readVCF(ctx, files[truthFile], options); err != nil {
+	if b.Truth, err = load.VCF(ctx, files[truthFile], files[truthIndexFile], options); err != nil {
 		return err
 	}
 	if setup.Region != nil {
@@ -85,28 +91,17 @@ func (b *benchmark) loadTruthAndReference(ctx context.Context, files []input.Fil
 
 const contigsRenamed = "contigs_renamed"
 
-func (b *benchmark) openReference(files []input.File, contigs []string) (err error) {
-	if b.mapped, err = mapFile(files[referenceFile]); err != nil {
-		return err
-	}
-	index, err := mapFile(files[referenceIndexFile])
-	if err != nil {
-		return err
-	}
-	defer index.unmap()
+func (b *benchmark) openReference(files []input.File, contigs []string) error {
 	wanted := map[string]bool{}
 	for _, name := range contigs {
 		wanted[name], wanted[compare.WithPrefix(name)] = true, true
 	}
-	if b.Reference, err = fasta.Open(b.ReferenceName, b.mapped, index, func(name string) bool { return wanted[name] }); err != nil {
+	reference, err := load.OpenReference(files[referenceFile], files[referenceIndexFile], files[referenceBlockIndexFile],
+		func(name string) bool { return wanted[name] })
+	if err != nil {
 		return err
 	}
-	if mapped := b.mapped; len(mapped) > residentReference {
-		mapped.release(mapped)
-		if len(b.Reference.Sequences) > 1 {
-			b.Release = func(seq *fasta.Sequence) { mapped.release(seq.Text()) }
-		}
-	}
+	b.reference, b.Reference, b.Release = reference, reference.Reference, reference.Release
 	return nil
 }
 
@@ -139,7 +134,7 @@ func (b *benchmark) dropContigsOutside(region *minos.Region) error {
 	case len(b.Truth.Contigs) > 0:
 		return nil
 	case len(names) == 0 || slices.ContainsFunc(names, b.window.OnContig):
-		return fault.New(fault.NothingToCount, "%s has no record in the region %s:%d-%d", b.Truth.Name, region.Contig, region.Start, region.End)
+		return fault.New(fault.NothingToCount, "%s has no record in the region %v", b.Truth.Name, region)
 	default:
 		return fault.New(fault.NoCommonContig, "the region is on %q, but %s has %s", region.Contig, b.Truth.Name, compare.ListNames(names))
 	}
@@ -147,16 +142,14 @@ func (b *benchmark) dropContigsOutside(region *minos.Region) error {
 
 func (b *benchmark) chooseConfident(files []input.File, setup Setup) error {
 	file, region := files[confidentFile], setup.Region
-	b.confident = minos.ChooseConfident(region, b.Truth, files[mutationsFile].Handle != nil, file.Handle != nil)
+	b.confident = minos.ChooseConfident(region, b.Truth, hasTargets(files, setup), file.Handle != nil)
 	if b.confident != minos.FromBED {
 		b.Confident = b.confident.Intervals(region, b.Truth, nil)
+		b.notes.Flag(compare.Warning, compare.ConfidentInput, "passed_over", file.Handle != nil)
+		b.notes.Flag(compare.Warning, compare.TruthInput, "only_around_planted", b.confident == minos.AroundPlanted && !hasTargets(files, setup))
 		return nil
 	}
-	t, err := openText(file)
-	if err != nil {
-		return err
-	}
-	intervals, err := bed.Read(t)
+	intervals, err := load.BED(file)
 	if err != nil {
 		return err
 	}
@@ -183,8 +176,8 @@ func sameContig(a, b string) bool {
 	return strings.TrimPrefix(strings.ToLower(a), "chr") == strings.TrimPrefix(strings.ToLower(b), "chr")
 }
 
-func (b *benchmark) loadTargets(ctx context.Context, file input.File) error {
-	mutations, err := readVCF(ctx, file, vcf.Options{SitesOnly: true})
+func (b *benchmark) loadTargets(ctx context.Context, file input.File, region *minos.Region) error {
+	mutations, err := load.VCF(ctx, file, input.File{}, vcf.Options{SitesOnly: true})
 	if err != nil {
 		return err
 	}
@@ -194,7 +187,7 @@ func (b *benchmark) loadTargets(ctx context.Context, file input.File) error {
 		return b.noCommonContig("mutations", file.Name, names)
 	}
 	b.targets = minos.NewTargets(mutations)
-	return nil
+	return b.targets.CheckIn(b.Truth, region, file.Name)
 }
 
 // sharesContig reports whether the truth is on any of these contigs. An empty

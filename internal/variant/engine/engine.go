@@ -12,7 +12,6 @@ import (
 	"github.com/truthscore/truthscore/internal/files/input"
 	"github.com/truthscore/truthscore/internal/variant/compare"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
-	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	"github.com/truthscore/truthscore/internal/variant/minos"
 )
 
@@ -29,7 +28,9 @@ type Engine interface {
 type Round struct {
 	Reference, Truth *input.File
 	// These may be nil.
-	ReferenceIndex, Mutations, Confident *input.File
+	Mutations, Confident *input.File
+	// These indexes may be nil too: a .fai, a .gzi, and a .tbi or .csi.
+	ReferenceIndex, ReferenceBlockIndex, TruthIndex *input.File
 	// ReferenceSDF is the path of a prebuilt RTG reference, or "".
 	ReferenceSDF string
 	Setup
@@ -39,8 +40,11 @@ type Round struct {
 type Setup struct {
 	// Region is nil for whole contigs.
 	Region *minos.Region
-	// Sample picks the sample of a VCF that has several.
-	Sample string
+	// TruthSample and QuerySample pick the sample of a VCF that has several.
+	TruthSample, QuerySample string
+	Sample                   string
+	// Targets is the number of planted targets, for a round with no mutations VCF.
+	Targets int
 	// Plain ignores planted variants, as hap.py does when no validator drives it.
 	Plain bool
 }
@@ -51,24 +55,38 @@ type Wants struct {
 	Files bool
 	// Errors asks for the records with a miss or a false call, and AllRecords for all.
 	Errors, AllRecords bool
-	// FPZygosity is the rule by which records are given their class.
-	FPZygosity minos.FPZygosity
+	// Explain adds to each record the losses that it is behind, and its evidence.
+	Explain bool
+	// Mistakes and Resamples ask for the fields of the Outcome that have these names.
+	Mistakes, Resamples bool
+	// Sweep, if set, asks the native engine for the Outcome's Cutoffs.
+	Sweep *Sweep
+	// MayGiveUp lets the native engine give up on a slow callset that cannot get a score.
+	MayGiveUp bool
+	// Settings are those that the callset will be scored under.
+	Settings minos.Settings
 }
 
 func (w Wants) detail() classify.Detail { return classify.Detail(w.Files || w.AllRecords) }
 
 // Outcome is a finished comparison.
 type Outcome struct {
-	Summary   ga4gh.Summary
-	Tally     minos.Tally
+	minos.Comparison
 	Notes     compare.Notes
 	Confident minos.ConfidentSource
 
-	// Records are encoded truthscore.v1.Records messages. Encoded, a genome's worth
-	// takes a tenth of the memory.
+	// Records are encoded truthscore.v1.Records messages, which reach the client as they
+	// are. Encoded, a genome's worth takes a tenth of the memory.
 	Records [][]byte
 	// AnnotatedVCF is BGZF, and Index its tabix index.
 	AnnotatedVCF, Index []byte
+
+	// Mistakes are the misses and false calls, in the order of the annotated VCF.
+	Mistakes []Mistake
+	// Resamples are the scores of a bootstrap; see [minos.Stretches.Resample].
+	Resamples []float64
+	// Cutoffs are by rising threshold.
+	Cutoffs []Cutoff
 
 	// Shadow is set by the shadow engine.
 	Shadow *Shadow

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"github.com/truthscore/truthscore/internal/files/input"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare"
+	"github.com/truthscore/truthscore/internal/variant/load"
 )
 
 // Native is the engine of package compare.
@@ -27,6 +29,16 @@ type nativeRequest struct {
 	Threads int
 }
 
+func (r nativeRequest) queryOptions() vcf.Options {
+	options := compare.QueryOptions(r.Setup.QuerySample)
+	// Qualities show in the annotated VCF and nowhere else.
+	options.Qualities, options.Evidence = r.Wants.Files, r.Wants.Explain
+	if r.Wants.Sweep != nil {
+		options.Value = &r.Wants.Sweep.Field
+	}
+	return options
+}
+
 // reply has one of its fields set. A fault in the query is the job's own error.
 type reply struct {
 	Outcome    *Outcome
@@ -35,7 +47,7 @@ type reply struct {
 
 // roundReply reports an error in loading a round.
 func roundReply(err error) (reply, error) {
-	if roundFault, ok := errors.AsType[*fault.Error](err); ok {
+	if roundFault, ok := fault.From(err); ok {
 		return reply{RoundFault: roundFault}, nil
 	}
 	return reply{}, err
@@ -87,9 +99,7 @@ func (p *preparedRound) compare(job worker.Job[nativeRequest, worker.None]) (rep
 	var queryErr error
 	group, ctx := errgroup.WithContext(context.Background())
 	group.Go(func() error {
-		options := compare.QueryOptions(job.Request.Setup.Sample)
-		options.Qualities = job.Request.Wants.Files // they show nowhere else
-		query, queryErr = readVCF(ctx, job.Files[queryFile], options)
+		query, queryErr = load.VCF(ctx, job.Files[queryFile], input.File{}, job.Request.queryOptions())
 		return nil
 	})
 	group.Go(func() error { return p.prepare(ctx, job.Files, job.Request.Setup) })
@@ -99,14 +109,52 @@ func (p *preparedRound) compare(job worker.Job[nativeRequest, worker.None]) (rep
 	if queryErr != nil {
 		return reply{}, queryErr
 	}
+	outcome, err := p.decide(context.Background(), query, job.Request.Wants)
+	// Damage to the reference shows only as its bases are read, and explains any other error.
+	if damage := p.benchmark.reference.Err(); damage != nil {
+		return roundReply(damage)
+	}
+	return reply{Outcome: outcome}, err
+}
 
-	lines := newCollector(p.benchmark, job.Request.Wants, len(p.truth.Contigs()))
-	notes, err := p.truth.Compare(context.Background(), query, job.Request.Wants.detail(), lines.add)
+func (p *preparedRound) decide(ctx context.Context, query *vcf.File, wants Wants) (*Outcome, error) {
+	var cutoffs []Cutoff
+	if wants.Sweep != nil {
+		var err error
+		if cutoffs, err = p.sweep(ctx, query, wants.Sweep); err != nil {
+			return nil, err
+		}
+	}
+	lines := newCollector(p.benchmark, wants, len(p.truth.Contigs()))
+	lines.scoring.evidence = query.Evidence
+	notes, err := p.compareInto(ctx, lines, query, wants)
 	if err != nil {
-		return reply{}, err
+		return nil, err
 	}
 	outcome, err := lines.outcome(lines.counts.Summary(), notes)
-	return reply{Outcome: outcome}, err
+	if err != nil {
+		return nil, err
+	}
+	outcome.HappyWouldDiffer, outcome.Cutoffs = notes.HappyWouldDiffer(), cutoffs
+	for i := range cutoffs {
+		cutoffs[i].HappyWouldDiffer = outcome.HappyWouldDiffer
+	}
+	return outcome, nil
+}
+
+func (p *preparedRound) compareInto(ctx context.Context, lines *collector, query *vcf.File, wants Wants) (compare.Notes, error) {
+	if !wants.MayGiveUp {
+		return p.truth.Compare(ctx, query, wants.detail(), lines.add)
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	watch := newComplexityWatch(p.benchmark)
+	go func() { stop(watch.wait(ctx)) }()
+	notes, err := p.truth.CompareWatched(ctx, query, wants.detail(), lines.add, watch.add)
+	if errors.Is(err, context.Canceled) {
+		return nil, context.Cause(ctx)
+	}
+	return notes, err
 }
 
 func (p *preparedRound) prepare(ctx context.Context, files []input.File, setup Setup) error {
@@ -123,7 +171,7 @@ func (p *preparedRound) prepare(ctx context.Context, files []input.File, setup S
 		return err
 	}
 	truth, err := compare.Prepare(ctx, b.Benchmark)
-	if err != nil {
+	if err = cmp.Or(b.reference.Err(), err); err != nil {
 		b.close()
 		return err
 	}

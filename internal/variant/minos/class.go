@@ -40,7 +40,7 @@ type Classes [classCount]Counts
 
 // ClassOf returns a line's class. Its allele is the first ALT that the truth GT
 // names, else the query GT, else the first; an MNP is a SNP.
-func ClassOf(l *ga4gh.Line, rule FPZygosity) Class {
+func ClassOf(l *ga4gh.Line, zygosity FPZygosity) Class {
 	allele := cmp.Or(l.Alt, ".")
 	if len(allele) > 1 {
 		alts := vcf.AppendAlts(make([]string, 0, 4), allele)
@@ -55,7 +55,7 @@ func ClassOf(l *ga4gh.Line, rule FPZygosity) Class {
 		return Indel2To3
 	case size == 1:
 		return Indel1
-	case isHom(l.Truth.GT), rule == ByCall && l.Truth.GT.Highest() == vcf.Missing && isHom(l.Query.GT):
+	case isHom(l.Truth.GT), zygosity == ByCall && l.Truth.GT.Highest() == vcf.Missing && isHom(l.Query.GT):
 		return SNPHom
 	default:
 		return SNPHet

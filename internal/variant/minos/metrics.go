@@ -6,86 +6,107 @@ import (
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
 
-// Metrics are the validators' metrics. Validators upload every key, so none may be
-// added or renamed. A missing one reads as 0.
-type Metrics map[string]float64
+// Metrics are the validators' metrics, from which both scores are computed.
+type Metrics struct {
+	ByType[TypeMetrics]
+	// FalseCalls counts those of both types, at targets or not.
+	FalseCalls                  float64
+	FPPerTarget, SNPFPPerTarget float64
+	OvercallPenalty, WeightedF1 float64
+
+	targets TargetCount
+}
+
+// TypeMetrics are the metrics of SNPs or of indels. Where the targets' places are
+// known, precision, recall, F1, the totals, TP, FN and FP are of the targets alone.
+type TypeMetrics struct {
+	Precision, Recall, F1, FracNA float64
+	TruthTotal, QueryTotal        float64
+	TP, FN, FP, QueryUnk          float64
+	TiTv, HetHom                  Ratios
+	// Targets counts the planted ALT alleles, and FalseCalls every false call.
+	Targets, FalseCalls float64
+
+	inSummary bool
+}
+
+// Ratios is one ratio on both sides. It is 0 where it cannot be measured.
+type Ratios struct{ Truth, Query float64 }
 
 // NewMetrics builds the metrics in the validators' steps, each of which overwrites
-// the keys that it sets: from the summary, from assessed records, then from targets.
-func NewMetrics(summary ga4gh.Summary, t *Tally, overcallStrict bool) Metrics {
-	m := Metrics{}
-	for kind, name := range map[ga4gh.Type]string{ga4gh.SNP: "_snp", ga4gh.Indel: "_indel"} {
-		set := func(key string, value float64) {
-			if m[key+name] = value; math.IsNaN(value) {
-				m[key+name] = 0
-			}
+// what it sets: from the summary, from assessed records, then from targets.
+func NewMetrics(c *Comparison, overcallStrict bool) Metrics {
+	m, t := Metrics{targets: c.Targets}, &c.Tally
+	for _, kind := range [...]ga4gh.Type{ga4gh.SNP, ga4gh.Indel} {
+		own := m.of(kind)
+		own.setFromSummary(c.Summary, kind)
+		own.setFromAssessed(t.Truth.of(kind), t.Query.of(kind))
+		if c.Targets.Placed {
+			own.setFromTargets(*t.AtTargets.of(kind))
 		}
-		setFromSummary(set, summary, kind)
-		setFromAssessed(set, *t.Truth.of(kind), *t.Query.of(kind), kind)
-		if t.TargetTotals != nil {
-			setFromTargets(set, *t.AtTargets.of(kind))
-			set("target_total", float64(*t.TargetTotals.of(kind)))
-			set("region_fp", float64(*t.FalseCalls.of(kind)))
-		}
+		own.Targets, own.FalseCalls = float64(*c.Targets.of(kind)), float64(*t.FalseCalls.of(kind))
 	}
-	if totals := t.TargetTotals; totals != nil {
-		m["region_fp_total"] = float64(t.FalseCalls.SNP + t.FalseCalls.Indel)
-		m["fp_per_target"] = m["region_fp_total"] / float64(max(1, totals.SNP+totals.Indel))
-		m["snp_fp_per_target"] = m["region_fp_snp"] / float64(max(1, totals.SNP))
-		m["overcall_penalty"] = overcallPenalty(m, overcallStrict)
+	m.FalseCalls = m.SNP.FalseCalls + m.Indel.FalseCalls
+	m.FPPerTarget = m.FalseCalls / float64(max(1, c.Targets.Total))
+	m.SNPFPPerTarget = m.SNP.FalseCalls / max(1, m.SNP.Targets)
+	if c.Targets.Placed {
+		m.OvercallPenalty = m.overcallPenalty(overcallStrict)
 	}
-	m["weighted_f1"] = times(0.7, m["f1_snp"]) + times(0.3, m["f1_indel"])
+	m.WeightedF1 = times(0.7, m.SNP.F1) + times(0.3, m.Indel.F1)
 	return m
 }
 
-// setter sets a metric of one variant type. NaN becomes 0.
-type setter func(key string, value float64)
-
-func setFromSummary(set setter, summary ga4gh.Summary, kind ga4gh.Type) {
-	set("precision", 0)
-	set("recall", 0)
-	set("f1", 0)
+// setFromSummary reads the PASS row, in which an empty cell is 0.
+func (m *TypeMetrics) setFromSummary(summary ga4gh.Summary, kind ga4gh.Type) {
+	cell := func(value float64) float64 {
+		if math.IsNaN(value) {
+			return 0
+		}
+		return value
+	}
 	for _, row := range summary {
-		if row.Type != kind || !row.Pass {
-			continue
-		}
-		for key, value := range map[string]float64{
-			"precision": row.Precision, "recall": row.Recall, "f1": row.F1, "frac_na": row.FracNA,
-			"truth_total": row.TruthTotal, "tp": row.TruthTP, "fn": row.TruthFN,
-			"query_total": row.QueryTotal, "fp": row.QueryFP, "query_unk": row.QueryUnk,
-			"hethom_truth": row.TruthHetHom, "hethom_query": row.QueryHetHom,
-		} {
-			set(key, value)
-		}
-		if kind == ga4gh.SNP {
-			set("titv_truth", row.TruthTiTv)
-			set("titv_query", row.QueryTiTv)
+		if row.Type == kind && row.Pass {
+			*m = TypeMetrics{
+				Precision: cell(row.Precision), Recall: cell(row.Recall), F1: cell(row.F1),
+				TruthTotal: cell(row.TruthTotal), TP: cell(row.TruthTP), FN: cell(row.TruthFN),
+				FP: cell(row.QueryFP), QueryUnk: cell(row.QueryUnk),
+				TiTv:      Ratios{cell(row.TruthTiTv), cell(row.QueryTiTv)},
+				HetHom:    Ratios{cell(row.TruthHetHom), cell(row.QueryHetHom)},
+				inSummary: true,
+			}
 		}
 	}
 }
 
-func setFromAssessed(set setter, truth, query Assessed, kind ga4gh.Type) {
-	set("query_total", float64(query.Total))
-	set("frac_na", 0)
-	for side, a := range map[string]Assessed{"truth": truth, "query": query} {
-		if a.Tv > 0 && kind == ga4gh.SNP {
-			set("titv_"+side, fraction(a.Ti, a.Tv))
-		}
-		if a.HomAlt > 0 {
-			set("hethom_"+side, fraction(a.Het, a.HomAlt))
+func (m *TypeMetrics) setFromAssessed(truth, query *Assessed) {
+	m.QueryTotal, m.FracNA = float64(query.Total), 0
+	setIfMeasurable := func(ratio *float64, a, b int) {
+		if b > 0 {
+			*ratio = fraction(a, b)
 		}
 	}
+	setIfMeasurable(&m.TiTv.Truth, truth.Ti, truth.Tv)
+	setIfMeasurable(&m.TiTv.Query, query.Ti, query.Tv)
+	setIfMeasurable(&m.HetHom.Truth, truth.Het, truth.HomAlt)
+	setIfMeasurable(&m.HetHom.Query, query.Het, query.HomAlt)
 }
 
-func setFromTargets(set setter, c Counts) {
-	set("tp", float64(c.TP))
-	set("fn", float64(c.FN))
-	set("fp", float64(c.FP))
-	set("truth_total", float64(c.TP+c.FN))
-	set("query_total", float64(c.TP+c.FP))
-	set("precision", c.precision())
-	set("recall", c.recall())
-	set("f1", c.F1())
+func (m *TypeMetrics) setFromTargets(c Counts) {
+	m.TP, m.FN, m.FP = float64(c.TP), float64(c.FN), float64(c.FP)
+	m.TruthTotal, m.QueryTotal = float64(c.TP+c.FN), float64(c.TP+c.FP)
+	m.Precision, m.Recall, m.F1 = c.precision(), c.recall(), c.F1()
+}
+
+// overcallPenalty divides by the assessed targets, unlike the metrics that have
+// its rates' names. Strict mode drops the condition on SNPs.
+func (m *Metrics) overcallPenalty(strict bool) float64 {
+	const allowed, allowedSNPs, slope, most = 10, 6, 4, 45
+	rate := m.FalseCalls / max(1, m.SNP.TruthTotal+m.Indel.TruthTotal)
+	snpRate := m.SNP.FalseCalls / max(1, m.SNP.TruthTotal)
+	if rate > allowed && (strict || snpRate > allowedSNPs) {
+		return min(most, (rate-allowed)*slope)
+	}
+	return 0
 }
 
 func (c Counts) precision() float64 { return fraction(c.TP, c.TP+c.FP) }
@@ -104,16 +125,4 @@ func fraction(a, b int) float64 {
 		return 0
 	}
 	return float64(a) / float64(b)
-}
-
-// overcallPenalty divides by the assessed targets, unlike the metrics that have
-// its rates' names. Strict mode drops the condition on SNPs.
-func overcallPenalty(m Metrics, strict bool) float64 {
-	const allowed, allowedSNPs, slope, most = 10, 6, 4, 45
-	rate := m["region_fp_total"] / max(1, m["truth_total_snp"]+m["truth_total_indel"])
-	snpRate := m["region_fp_snp"] / max(1, m["truth_total_snp"])
-	if rate > allowed && (strict || snpRate > allowedSNPs) {
-		return min(most, (rate-allowed)*slope)
-	}
-	return 0
 }

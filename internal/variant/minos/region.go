@@ -2,6 +2,7 @@ package minos
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -51,6 +52,12 @@ func ParseRegion(text string) (*Region, error) {
 // Interval returns the region in BED coordinates.
 func (r *Region) Interval() bed.Interval { return bed.Interval{Start: max(0, r.Start-1), End: r.End} }
 
+func (r *Region) String() string { return fmt.Sprintf("%s:%d-%d", r.Contig, r.Start, r.End) }
+
+func (r *Region) overlaps(contig string, record *vcf.Record) bool {
+	return contig == r.Contig && record.RefEnd() >= r.Start && record.Pos < r.End
+}
+
 // ConfidentSource tells which intervals a round assesses.
 type ConfidentSource string
 
@@ -64,9 +71,9 @@ const (
 
 // ChooseConfident picks as validators do. truth is cut to the region, and was
 // read with [PlantedMark] as its mark.
-func ChooseConfident(region *Region, truth *vcf.File, hasMutations, hasBED bool) ConfidentSource {
+func ChooseConfident(region *Region, truth *vcf.File, hasTargets, hasBED bool) ConfidentSource {
 	switch {
-	case region != nil && hasMutations:
+	case region != nil && hasTargets:
 		return WholeRegion
 	case slices.ContainsFunc(truth.Contigs, func(c *vcf.Contig) bool { return len(c.Marked) > 0 }):
 		return AroundPlanted

@@ -19,60 +19,80 @@ type Tally struct {
 	FalseCalls ByType[int]
 	// AtTargets counts the records that hit a target.
 	AtTargets ByType[Counts]
-	// TargetTotals is nil without a mutations VCF.
-	TargetTotals *ByType[int]
+	// TooComplex counts the truth records that would be assessed, had the search not
+	// given up on them.
+	TooComplex int
 }
 
 // Assessed counts records, and those that are exactly of each kind.
 type Assessed struct{ Total, Ti, Tv, Het, HomAlt int }
 
-// NewTally returns an empty tally. targets may be nil.
-func NewTally(targets *Targets) *Tally {
-	if targets == nil {
-		return &Tally{}
-	}
-	return &Tally{TargetTotals: &targets.Totals}
-}
-
-// Classes returns the class counts under a rule.
-func (t *Tally) Classes(rule FPZygosity) Classes {
-	if rule == AlwaysHet {
+// Classes returns the class counts under a zygosity.
+func (t *Tally) Classes(zygosity FPZygosity) Classes {
+	if zygosity == AlwaysHet {
 		return t.AlwaysHet
 	}
 	return t.ByCall
 }
 
-// Count adds the lines of one contig.
-func (t *Tally) Count(contig ga4gh.Contig, targets *Targets) {
-	cursor := targets.On(contig.Name)
-	for i := range contig.Lines {
-		l := &contig.Lines[i]
-		if l.Truth.Decision.Assessed() {
-			addAssessed(&t.Truth, &l.Truth)
-			t.addDecision(l, &l.Truth, &cursor)
+func (t *Tally) count(s Site) {
+	if s.Truth.Decision.Assessed() {
+		addAssessed(&t.Truth, &s.Truth)
+		t.addDecision(s.Line, &s.Truth, s.TruthAtTarget)
+	} else if truthIsTooComplex(s.Line) {
+		t.TooComplex++
+	}
+	if s.Query.Decision.Assessed() {
+		addAssessed(&t.Query, &s.Query)
+	}
+	if s.IsFalseCall() {
+		if isTyped(&s.Query) {
+			*t.FalseCalls.of(s.Query.Type)++
 		}
-		if l.Query.Decision.Assessed() {
-			addAssessed(&t.Query, &l.Query)
-		}
-		if l.Query.Decision == ga4gh.FP {
-			if isTyped(&l.Query) {
-				*t.FalseCalls.of(l.Query.Type)++
-			}
-			t.addDecision(l, &l.Query, &cursor)
-		}
+		t.addDecision(s.Line, &s.Query, s.QueryAtTarget)
 	}
 }
 
-func (t *Tally) addDecision(l *ga4gh.Line, side *ga4gh.Side, cursor *TargetCursor) {
+func (t *Tally) addDecision(l *ga4gh.Line, side *ga4gh.Side, atTarget bool) {
 	class := ClassOf(l, ByCall)
 	t.ByCall[class].add(side.Decision)
-	if side.Decision == ga4gh.FP { // the rules agree wherever there is a truth genotype
+	// The two zygosities agree wherever there is a truth genotype.
+	if side.Decision == ga4gh.FP {
 		class = ClassOf(l, AlwaysHet)
 	}
 	t.AlwaysHet[class].add(side.Decision)
-	if cursor.Hits(l, side) {
+	if atTarget {
 		t.AtTargets.of(side.Type).add(side.Decision)
 	}
+}
+
+// add adds other weight times.
+func (t *Tally) add(other *Tally, weight int) {
+	for class := range t.ByCall {
+		t.ByCall[class].addCounts(&other.ByCall[class], weight)
+		t.AlwaysHet[class].addCounts(&other.AlwaysHet[class], weight)
+	}
+	for _, kind := range [...]ga4gh.Type{ga4gh.SNP, ga4gh.Indel} {
+		t.Truth.of(kind).add(other.Truth.of(kind), weight)
+		t.Query.of(kind).add(other.Query.of(kind), weight)
+		t.AtTargets.of(kind).addCounts(other.AtTargets.of(kind), weight)
+		*t.FalseCalls.of(kind) += weight * *other.FalseCalls.of(kind)
+	}
+	t.TooComplex += weight * other.TooComplex
+}
+
+func (c *Counts) addCounts(other *Counts, weight int) {
+	c.TP += weight * other.TP
+	c.FN += weight * other.FN
+	c.FP += weight * other.FP
+}
+
+func (a *Assessed) add(other *Assessed, weight int) {
+	a.Total += weight * other.Total
+	a.Ti += weight * other.Ti
+	a.Tv += weight * other.Tv
+	a.Het += weight * other.Het
+	a.HomAlt += weight * other.HomAlt
 }
 
 func (c *Counts) add(d ga4gh.Decision) {

@@ -19,21 +19,21 @@ type V1Score struct {
 }
 
 // ScoreV1 computes v1. With no truth to find, it and all its parts are 0.
-func ScoreV1(m Metrics) V1Score {
-	both := func(key string) float64 { return m[key+"_snp"] + m[key+"_indel"] }
-	truth, calls := both("truth_total"), both("query_total")
+func ScoreV1(m *Metrics) V1Score {
+	snp, indel := &m.SNP, &m.Indel
+	truth, calls := snp.TruthTotal+indel.TruthTotal, snp.QueryTotal+indel.QueryTotal
 	if truth <= 0 {
 		return V1Score{}
 	}
-	f1 := (times(m["f1_snp"], m["truth_total_snp"]) + times(m["f1_indel"], m["truth_total_indel"])) / truth
-	uncovered := shortfall(1 - max(m["frac_na_snp"], m["frac_na_indel"]))
-	fpRate, allowedRate := both("fp")/max(calls, 1), max(0.002, 1/truth)
+	f1 := (times(snp.F1, snp.TruthTotal) + times(indel.F1, indel.TruthTotal)) / truth
+	uncovered := shortfall(1 - max(snp.FracNA, indel.FracNA))
+	fpRate, allowedRate := (snp.FP+indel.FP)/max(calls, 1), max(0.002, 1/truth)
 	s := V1Score{
 		Core:            1 - math.Sqrt(shortfall(f1)),
-		Completeness:    mean(1-cube(shortfall(both("recall")/2)), 1-times(uncovered, uncovered)),
+		Completeness:    mean(1-cube(shortfall(mean(snp.Recall, indel.Recall))), 1-times(uncovered, uncovered)),
 		FP:              mean(decay(max(0, fpRate-allowedRate)/allowedRate), decay(math.Abs(calls/truth-1)/0.10)),
-		Quality:         mean(agreement(m, 0.1, "titv", "snp"), agreement(m, 0.15, "hethom", "snp", "indel")),
-		OvercallPenalty: m["overcall_penalty"],
+		Quality:         mean(agreement(0.1, snp.TiTv), agreement(0.15, snp.HetHom, indel.HetHom)),
+		OvercallPenalty: m.OvercallPenalty,
 	}
 	s.Score = max(0, s.beforePenalty()-s.OvercallPenalty)
 	return s
@@ -49,11 +49,11 @@ func shortfall(x float64) float64 { return 1 - max(0, min(x, 0.999999)) }
 
 // agreement rates how near the query's ratios are to the truth's. A ratio that
 // either side lacks is left out.
-func agreement(m Metrics, tolerance float64, ratio string, kinds ...string) float64 {
+func agreement(tolerance float64, ratios ...Ratios) float64 {
 	var terms []float64
-	for _, kind := range kinds {
-		if truth, query := m[ratio+"_truth_"+kind], m[ratio+"_query_"+kind]; truth > 0 && query > 0 {
-			terms = append(terms, decay(math.Abs(query-truth)/tolerance))
+	for _, r := range ratios {
+		if r.Truth > 0 && r.Query > 0 {
+			terms = append(terms, decay(math.Abs(r.Query-r.Truth)/tolerance))
 		}
 	}
 	if len(terms) == 0 {

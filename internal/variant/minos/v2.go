@@ -25,20 +25,20 @@ type V2Score struct {
 
 // ScoreV2 computes v2. The error is a fault that tells why there is no score; v1
 // must never stand in for it, since the scales differ by several points.
-func ScoreV2(m Metrics, counts Classes) (V2Score, error) {
+func ScoreV2(m *Metrics, counts Classes) (V2Score, error) {
 	weight := counts.weight()
 	if weight == 0 {
 		return V2Score{}, fault.New(fault.NothingToCount, "v2 has no score: no record was assessed")
 	}
-	rate, ok := m["fp_per_target"]
-	if !ok || rate < 0 || math.IsNaN(rate) || math.IsInf(rate, 0) {
-		return V2Score{}, fault.New(fault.NoTargets, "v2 needs the planted targets: give the mutations VCF")
+	if !m.targets.Known() {
+		return V2Score{}, fault.New(fault.NoTargets, "v2 needs the planted targets: give the mutations VCF, or their number")
 	}
-	s := V2Score{Germline: decay(rate / germlineScale), GateFailure: gateFailure(m)}
+	s := V2Score{Germline: decay(m.FPPerTarget / germlineScale), GateFailure: gateFailure(m)}
 	for class, c := range counts {
 		s.Core += times(classes[class].weight, c.F1())
 	}
-	if s.Core /= weight; s.GateFailure == "" {
+	s.Core /= weight
+	if s.GateFailure == "" {
 		s.Score = s.beforeGate()
 	}
 	return s, nil
@@ -59,13 +59,14 @@ func (c Classes) weight() (sum float64) {
 }
 
 // gateFailure checks that the SNP calls look like a genome.
-func gateFailure(m Metrics) string {
+func gateFailure(m *Metrics) string {
 	measurable := func(ratio float64) bool { return ratio > 0 && !math.IsInf(ratio, 0) }
 	for _, check := range []struct {
-		key, name string
-		limit     float64
-	}{{"titv", "ti/tv", 0.6}, {"hethom", "het/hom", 1.5}} {
-		switch truth, query := m[check.key+"_truth_snp"], m[check.key+"_query_snp"]; {
+		Ratios
+		name  string
+		limit float64
+	}{{m.SNP.TiTv, "ti/tv", 0.6}, {m.SNP.HetHom, "het/hom", 1.5}} {
+		switch truth, query := check.Truth, check.Query; {
 		case !measurable(truth):
 		case !measurable(query):
 			return fmt.Sprintf("the query's SNP %s ratio cannot be measured", check.name)

@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/variant/compare/classify"
+	"github.com/truthscore/truthscore/internal/variant/ga4gh"
+	"github.com/truthscore/truthscore/internal/variant/minos"
+)
+
+// DefaultCutoffs is how many thresholds are spread over a field's values.
+const DefaultCutoffs = 100
+
+// Sweep asks for a callset's comparison at each of a series of cut-offs.
+type Sweep struct {
+	Field vcf.Field
+	// Thresholds rise. With none, they are spread over the field's values.
+	Thresholds []float64
+}
+
+// Cutoff is the comparison of a callset less its records whose value is below a threshold.
+type Cutoff struct {
+	minos.Comparison
+	Threshold float64
+	// Calls counts the records that are kept.
+	Calls int
+}
+
+// sweep leaves the query as it is.
+func (p *preparedRound) sweep(ctx context.Context, query *vcf.File, sweep *Sweep) ([]Cutoff, error) {
+	if err := checkValues(query, sweep.Field); err != nil {
+		return nil, err
+	}
+	thresholds := sweep.Thresholds
+	if len(thresholds) == 0 {
+		thresholds = spreadOver(query.Values.Numbers)
+	}
+	cutoffs := make([]Cutoff, len(thresholds))
+	for i, threshold := range thresholds {
+		kept, totals := filtered(query, threshold), minos.Totals{}
+		cutoffs[i] = Cutoff{Threshold: threshold, Calls: countRecords(kept)}
+		var mu sync.Mutex
+		if _, err := p.truth.Compare(ctx, kept, classify.Counted, func(_ int, contig ga4gh.Contig) error {
+			mu.Lock()
+			defer mu.Unlock()
+			totals.Count(contig, p.benchmark.targets)
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+		cutoffs[i].Comparison = totals.Comparison(p.benchmark.targets)
+	}
+	return cutoffs, nil
+}
+
+// checkValues refuses a field that would give a flat curve for a wrong reason.
+func checkValues(query *vcf.File, field vcf.Field) error {
+	switch values := &query.Values; {
+	case values.NotNumbers > 0:
+		return fault.New(fault.InvalidRequest, "%v is a list or text in %d calls of %s; a sweep needs one number for each call", field, values.NotNumbers, query.Name)
+	case len(values.Numbers) == 0 && countRecords(query) > 0:
+		return fault.New(fault.InvalidRequest, "no call of %s has a value for %v, so there is nothing to sweep", query.Name, field)
+	default:
+		return nil
+	}
+}
+
+// spreadOver picks thresholds among the values, from the lowest, which keeps every call,
+// to the highest. They lie closer at the low end, where the best cut-off of any sound
+// callset is.
+func spreadOver(values []float64) []float64 {
+	distinct := slices.Compact(slices.Sorted(slices.Values(values)))
+	distinct = slices.DeleteFunc(distinct, func(value float64) bool { return math.IsInf(value, 0) })
+	if len(distinct) <= DefaultCutoffs {
+		return distinct
+	}
+	const last = DefaultCutoffs - 1
+	thresholds, skipped := make([]float64, DefaultCutoffs), len(distinct)-DefaultCutoffs
+	for i := range thresholds {
+		thresholds[i] = distinct[i+skipped*i*i/(last*last)]
+	}
+	return thresholds
+}
+
+// filtered returns a copy of a query without the records whose value is below threshold.
+func filtered(query *vcf.File, threshold float64) *vcf.File {
+	kept := *query
+	kept.Contigs = nil
+	for _, c := range query.Contigs {
+		own := *c
+		own.Records = slices.DeleteFunc(slices.Clone(c.Records), func(r vcf.Record) bool {
+			value, ok := query.Values.At(r.Line)
+			return ok && value < threshold
+		})
+		kept.Contigs = append(kept.Contigs, &own)
+	}
+	return &kept
+}
+
+func countRecords(file *vcf.File) (count int) {
+	for _, c := range file.Contigs {
+		count += c.Len()
+	}
+	return count
+}

@@ -1,0 +1,5 @@
+package engine
+
+import "github.com/truthscore/truthscore/internal/variant/load"
+
+var openText = load.Text

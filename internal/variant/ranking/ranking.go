@@ -1,0 +1,171 @@
+// Package ranking orders caller configs by their scores on several rounds, and tells
+// whether a lead is more than noise.
+//
+// Rounds differ by more points than configs do, so two configs are only ever compared
+// on the rounds in which both have a score. A missing score is never taken for 0.
+package ranking
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// TieTolerance is how near two scores are when validators call them equal.
+const TieTolerance = 1e-9
+
+// Score is what a config scored on one round.
+type Score struct {
+	Value float64
+	// Resamples are its scores on a bootstrap's draws, which are the same draws for
+	// every config of the round. A draw with no score is NaN.
+	Resamples []float64
+}
+
+// Config holds a config's scores by round, with nil where it has none. All configs of
+// a ranking have the same length.
+type Config []*Score
+
+// Standing is one config's place.
+type Standing struct {
+	// Config is its index in the order given.
+	Config int
+	// Mean is NaN with no score, and SD, the sample standard deviation, with fewer than two.
+	Mean, SD float64
+	// Wins counts the rounds in which no config scored higher.
+	Wins int
+	// Gap is nil for the leader, and for a config that shares no round with it.
+	Gap *Gap
+}
+
+// Gap is how far a config is behind another, on the rounds that they share.
+type Gap struct {
+	Points float64
+	// Low and High are the ends of its 95% interval.
+	Low, High float64
+	Rounds    int
+}
+
+// WithinNoise reports whether the interval includes 0.
+func (g *Gap) WithinNoise() bool { return g.Low <= TieTolerance && g.High >= -TieTolerance }
+
+// Rank returns the configs' standings, best first.
+func Rank(configs []Config) []Standing {
+	order, best := Order(configs), bestByRound(configs)
+	standings := make([]Standing, len(order))
+	for place, index := range order {
+		s := Standing{Config: index}
+		s.Mean, s.SD = configs[index].meanAndSD()
+		for round, score := range configs[index] {
+			if score != nil && best[round]-score.Value <= TieTolerance {
+				s.Wins++
+			}
+		}
+		if place > 0 {
+			s.Gap = gapBetween(configs[order[0]], configs[index])
+		}
+		standings[place] = s
+	}
+	return standings
+}
+
+// Order returns the configs' indexes, best first: by how many others each is ahead of,
+// less how many it is behind. With no score missing, that is the order of their means.
+// Ties keep the order given, and configs with no score come last.
+func Order(configs []Config) []int {
+	ahead, order := make([]int, len(configs)), make([]int, len(configs))
+	for i, config := range configs {
+		order[i] = i
+		if !slices.ContainsFunc(config, func(s *Score) bool { return s != nil }) {
+			ahead[i] = -len(configs)
+		}
+		for k, other := range configs[:i] {
+			if lead, _ := meanLead(config, other); math.Abs(lead) > TieTolerance {
+				sign := cmp.Compare(lead, 0)
+				ahead[i], ahead[k] = ahead[i]+sign, ahead[k]-sign
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ahead[b], ahead[a]) })
+	return order
+}
+
+func (c Config) meanAndSD() (mean, sd float64) {
+	var values []float64
+	for _, score := range c {
+		if score != nil {
+			values = append(values, score.Value)
+		}
+	}
+	switch len(values) {
+	case 0:
+		return math.NaN(), math.NaN()
+	case 1:
+		return values[0], math.NaN()
+	default:
+		return stat.MeanStdDev(values, nil)
+	}
+}
+
+func bestByRound(configs []Config) map[int]float64 {
+	best := map[int]float64{}
+	for _, config := range configs {
+		for round, score := range config {
+			if score != nil {
+				best[round] = max(best[round], score.Value)
+			}
+		}
+	}
+	return best
+}
+
+// meanLead returns how far a is ahead of b, and on how many rounds.
+func meanLead(a, b Config) (lead float64, rounds int) {
+	for round := range a {
+		if a[round] != nil && b[round] != nil {
+			lead += a[round].Value - b[round].Value
+			rounds++
+		}
+	}
+	return lead / float64(max(1, rounds)), rounds
+}
+
+// gapBetween takes the interval from the percentiles of the lead over the draws.
+func gapBetween(leader, other Config) *Gap {
+	points, rounds := meanLead(leader, other)
+	if rounds == 0 {
+		return nil
+	}
+	var leads []float64
+	for round, a := range leader {
+		if b := other[round]; a != nil && b != nil {
+			if leads == nil {
+				leads = make([]float64, len(a.Resamples))
+			}
+			for draw := range min(len(leads), len(a.Resamples), len(b.Resamples)) {
+				leads[draw] += (a.Resamples[draw] - b.Resamples[draw]) / float64(rounds)
+			}
+		}
+	}
+	leads = slices.DeleteFunc(leads, math.IsNaN)
+	if len(leads) == 0 {
+		// Nothing narrows the gap down beyond the range of a score.
+		return &Gap{points, -100, 100, rounds}
+	}
+	slices.Sort(leads)
+	return &Gap{points, stat.Quantile(0.025, stat.Empirical, leads, nil), stat.Quantile(0.975, stat.Empirical, leads, nil), rounds}
+}
+
+// Best returns the index of the highest score and, of those that tie with it, the
+// first. NaN stands for no score, and with nothing else Best returns -1.
+func Best(scores []float64) int {
+	highest := math.Inf(-1)
+	for _, score := range scores {
+		if score > highest {
+			highest = score
+		}
+	}
+	return slices.IndexFunc(scores, func(score float64) bool { return highest-score <= TieTolerance })
+}
