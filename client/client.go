@@ -49,14 +49,17 @@ type Options struct {
 	// DigestDir is a folder in which the digests of large files are remembered
 	// from one process to the next. By default they are kept in memory alone.
 	DigestDir string
+	// LookupHost returns the IP addresses of a server's name. By default the
+	// system's resolver does.
+	LookupHost func(ctx context.Context, host string) ([]string, error)
 }
 
 // Client calls one or more servers. It is safe for concurrent use.
 type Client struct {
-	conns   []*grpc.ClientConn
-	turn    atomic.Uint32
-	options Options
-	digests *digestMemo
+	endpoints []*endpoint
+	turn      atomic.Uint32
+	options   Options
+	digests   *digestMemo
 	// inProcess means that the server reads this process's files by their paths.
 	inProcess bool
 	// remote means that some server is on another machine.
@@ -72,16 +75,19 @@ func New(addresses []string, options Options) (*Client, error) {
 	}
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.RetryFor = cmp.Or(options.RetryFor, DefaultRetryFor)
+	if options.LookupHost == nil {
+		options.LookupHost = net.DefaultResolver.LookupHost
+	}
 	c := &Client{options: options, digests: newDigestMemo(options.DigestDir)}
 	// Short-lived clients would otherwise all call the first address.
 	c.turn.Store(rand.Uint32())
 	for _, address := range addresses {
-		conn, err := grpc.NewClient(address, options.dialOptions(address)...)
+		e, err := newEndpoint(address, options)
 		if err != nil {
 			_ = c.Close()
 			return nil, fmt.Errorf("server %s: %w", address, err)
 		}
-		c.conns, c.remote = append(c.conns, conn), c.remote || !isLocal(address)
+		c.endpoints, c.remote = append(c.endpoints, e), c.remote || !isLocal(address)
 	}
 	return c, nil
 }
@@ -97,30 +103,42 @@ func InProcess(dial func(context.Context) (net.Conn, error)) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{conns: []*grpc.ClientConn{conn}, inProcess: true}, nil
+	return &Client{endpoints: []*endpoint{{direct: &replica{conn: conn}}}, inProcess: true}, nil
 }
 
 // Close ends all calls and connections.
 func (c *Client) Close() error {
 	var err error
-	for _, conn := range c.conns {
-		err = errors.Join(err, conn.Close())
+	for _, e := range c.endpoints {
+		err = errors.Join(err, e.close())
 	}
 	return err
 }
 
 // ResolveRound tells which scoring version a round uses.
 func (c *Client) ResolveRound(ctx context.Context, req *pb.ResolveRoundRequest) (*pb.RoundVersion, error) {
-	var resp *pb.ResolveRoundResponse
-	err := c.retry(ctx, func(ctx context.Context, server pb.ScoringServiceClient) (err error) {
-		resp, err = server.ResolveRound(ctx, req)
-		return err
-	})
+	resp, err := unary(ctx, c, pb.ScoringServiceClient.ResolveRound, req)
 	return resp.GetRound(), err
 }
 
-// windowBytes is how much of a response may be in flight.
-const windowBytes = 4 << 20
+// unary calls a method that has one response and names no files.
+func unary[Request, Response any](
+	ctx context.Context, c *Client,
+	method func(pb.ScoringServiceClient, context.Context, Request, ...grpc.CallOption) (Response, error), req Request,
+) (resp Response, err error) {
+	err = c.retry(ctx, func(ctx context.Context, server pb.ScoringServiceClient) (err error) {
+		resp, err = method(server, ctx, req)
+		return err
+	})
+	return resp, err
+}
+
+const (
+	// windowBytes is how much of a response may be in flight.
+	windowBytes = 4 << 20
+	// connectTimeout is how long an address that has gone silent can hold up a call.
+	connectTimeout = 5 * time.Second
+)
 
 func (o Options) dialOptions(address string) []grpc.DialOption {
 	transport := credentials.NewTLS(o.TLS)
@@ -129,12 +147,11 @@ func (o Options) dialOptions(address string) []grpc.DialOption {
 	}
 	options := []grpc.DialOption{
 		grpc.WithTransportCredentials(transport),
-		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
 		grpc.WithWriteBufferSize(256 << 10), // sends an upload in few system calls
 		grpc.WithDisableServiceConfig(),     // spares a DNS query for TXT records
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: firstDelay, Multiplier: 1.6, Jitter: 0.2, MaxDelay: longestDelay},
-			MinConnectTimeout: 10 * time.Second,
+			MinConnectTimeout: connectTimeout,
 		}),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second, Timeout: 20 * time.Second}),
 	}

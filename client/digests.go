@@ -11,9 +11,7 @@ import (
 
 const (
 	maxDigestsInMemory = 16_384
-	// A smaller file is hashed in a few milliseconds, and not worth a note on disk.
-	minNotedBytes = 4 << 20
-	noteLifetime  = 30 * 24 * time.Hour
+	noteLifetime       = 30 * 24 * time.Hour
 )
 
 // digestMemo remembers digests by the identity of their files. On disk, each is
@@ -49,7 +47,7 @@ func (m *digestMemo) recall(identity string) string {
 	return ""
 }
 
-func (m *digestMemo) remember(identity, sum string, size int64) {
+func (m *digestMemo) remember(identity, sum string) {
 	if identity == "" {
 		return
 	}
@@ -60,7 +58,7 @@ func (m *digestMemo) remember(identity, sum string, size int64) {
 	m.known[identity] = sum
 	m.mu.Unlock()
 
-	if m.dir == "" || size < minNotedBytes {
+	if m.dir == "" {
 		return
 	}
 	m.expire()

@@ -15,7 +15,7 @@ func (c *Client) Send(ctx context.Context, paths ...string) (digests []string, e
 	files, err := c.attach(ctx, req)
 	defer files.close()
 	if err == nil {
-		err = c.retry(ctx, files.send)
+		err = c.retry(ctx, func(ctx context.Context, server pb.ScoringServiceClient) error { return files.send(ctx, server, req) })
 	}
 	for _, file := range req.GetInputs() {
 		digests = append(digests, file.GetSha256())

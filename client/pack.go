@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"net/http"
 	"os"
 
 	"github.com/klauspost/compress/s2"
-
-	"github.com/truthscore/truthscore/internal/format/text"
 )
 
 // Large annotation inputs travel as Snappy, which spares the network, the hash and the
@@ -31,7 +30,9 @@ func worthPacking(handle *os.File, remote bool) bool {
 	if err != nil || info.Size() < minPackedBytes {
 		return false
 	}
-	if file, err := text.Open("", handle, info.Size()); err != nil || !file.Verbatim() {
+	// The server unpacks only once, so what is already compressed must go as it is.
+	head := make([]byte, 512)
+	if _, err := handle.ReadAt(head, 0); err != nil || http.DetectContentType(head) != "text/plain; charset=utf-8" {
 		return false
 	}
 	return remote || shrinksWell(handle, info.Size())

@@ -10,51 +10,49 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/truthscore/truthscore/internal/fault"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 const (
 	firstDelay   = 50 * time.Millisecond
 	longestDelay = 2 * time.Second
-	// maxUploads ends a call whose files evict one another from a small store.
-	maxUploads = 4
+	// maxBreaks ends a call whose stream keeps breaking before its next result, as it
+	// would if that job brought down every server that took it.
+	maxBreaks = 10
 )
 
-// Reason returns the stable reason of a failed call, such as "MALFORMED_FILE",
-// or "" if the error did not come from the service.
-func Reason(err error) string { return detail[*errdetails.ErrorInfo](err).GetReason() }
+// attemptsAfter bounds the attempts at one result, for the faults that usually pass
+// at once but that an input could bring about every time.
+var attemptsAfter = map[string]int{reasonFileNotStored: 4, reasonFileChanged: 3, reasonWorkerDied: 3}
 
-func detail[T any](err error) (found T) {
-	for _, d := range status.Convert(err).Details() {
-		if found, ok := d.(T); ok {
-			return found
-		}
-	}
-	return found
+// retry runs attempt until it succeeds or fails for good.
+func (c *Client) retry(ctx context.Context, attempt func(context.Context, pb.ScoringServiceClient) error) error {
+	return c.retryUnder(ctx, func(ctx context.Context, server pb.ScoringServiceClient, _ *retryPolicy) error {
+		return attempt(ctx, server)
+	})
 }
 
-// finalError marks an error after which a call must not be repeated.
-type finalError struct{ error }
-
-// retry runs attempt until it succeeds or fails for good. Each attempt gets the
-// next server, and keeps to it, so that its uploads are where its request goes.
-func (c *Client) retry(ctx context.Context, attempt func(context.Context, pb.ScoringServiceClient) error) error {
+// retryUnder is retry for an attempt that tells the policy how far it came. Each attempt
+// gets the next replica, and keeps to it, so that its uploads are where its request goes.
+func (c *Client) retryUnder(ctx context.Context, attempt func(context.Context, pb.ScoringServiceClient, *retryPolicy) error) error {
 	if _, ok := ctx.Deadline(); !ok && !c.inProcess {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.options.Timeout)
 		defer cancel()
 	}
-	policy := retryPolicy{servers: len(c.conns), patience: c.options.RetryFor, delay: firstDelay}
+	policy := &retryPolicy{patience: c.options.RetryFor}
+	replicas := c.replicas(ctx, lookupLifetime)
 	for turn := c.turn.Add(1); ; turn++ {
-		err := attempt(ctx, pb.NewScoringServiceClient(c.conns[turn%uint32(len(c.conns))]))
+		err := replicas[turn%uint32(len(replicas))].use(func(server pb.ScoringServiceClient) error {
+			return attempt(ctx, server, policy)
+		})
 		if final, ok := errors.AsType[finalError](err); ok {
 			return final.error
 		}
 		if err == nil || c.inProcess {
 			return err
 		}
-		wait, ok := policy.next(err, time.Now())
+		wait, ok := policy.next(err, len(replicas), time.Now())
 		if !ok {
 			return err
 		}
@@ -63,41 +61,67 @@ func (c *Client) retry(ctx context.Context, attempt func(context.Context, pb.Sco
 		case <-ctx.Done():
 			return err
 		}
+		if wait > 0 {
+			// Every replica has failed, so the servers may have moved.
+			replicas = c.replicas(ctx, wait)
+		}
 	}
 }
 
 // retryPolicy decides whether and when one call is tried again.
 type retryPolicy struct {
-	servers  int
 	patience time.Duration
 
+	// All of these start anew with each result.
 	delay       time.Duration
-	failures    int
-	uploads     int
+	failures    int // since the last wait
+	byReason    map[string]int
+	breaks      int
+	wasAnswered bool // the present attempt had an event
 	outageSince time.Time
 }
 
-func (p *retryPolicy) next(err error, now time.Time) (wait time.Duration, ok bool) {
-	hint := detail[*errdetails.RetryInfo](err)
+// answered records that a server took up the present attempt.
+func (p *retryPolicy) answered() { p.wasAnswered = true }
+
+// advanced records that the present attempt delivered a result.
+func (p *retryPolicy) advanced() { *p = retryPolicy{patience: p.patience} }
+
+// next returns how long to wait after an attempt that failed with err, or false to give up.
+func (p *retryPolicy) next(err error, replicas int, now time.Time) (wait time.Duration, ok bool) {
+	if p.wasAnswered && p.breaks < maxBreaks {
+		p.breaks++
+		p.outageSince = time.Time{}
+	}
+	p.wasAnswered = false
+	p.failures++
+	triedAll := p.failures >= replicas
+
+	reason, hint := Reason(err), detail[*errdetails.RetryInfo](err)
 	switch {
-	case Reason(err) == string(fault.FileNotStored):
-		p.uploads++
-		return 0, p.uploads < maxUploads
+	case attemptsAfter[reason] > 0:
+		if p.byReason == nil {
+			p.byReason = map[string]int{}
+		}
+		p.byReason[reason]++
+		if p.byReason[reason] >= attemptsAfter[reason] {
+			return 0, false
+		}
 	case hint != nil:
 		// A busy server is making progress, so only the deadline ends the wait.
 		p.outageSince = time.Time{}
-	case status.Code(err) != codes.Unavailable:
+	case status.Code(err) != codes.Unavailable && reason != reasonStoreFull:
 		return 0, false
 	case p.outageSince.IsZero():
 		p.outageSince = now
-	case now.Sub(p.outageSince) >= p.patience && p.failures >= p.servers:
+	case now.Sub(p.outageSince) >= p.patience && triedAll:
 		return 0, false
 	}
-	if p.failures++; p.failures%p.servers != 0 {
-		return 0, true // another server has yet to be tried
+	if !triedAll {
+		return 0, true
 	}
+	p.failures, p.delay = 0, min(max(2*p.delay, firstDelay), longestDelay)
 	wait = max(p.delay, hint.GetRetryDelay().AsDuration())
-	p.delay = min(2*p.delay, longestDelay)
 	// Jitter keeps the clients that failed together from returning together.
 	return wait + rand.N(wait/2), true
 }

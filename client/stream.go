@@ -3,33 +3,12 @@ package client
 import (
 	"context"
 	"errors"
-	"io"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
-
-// eventKind tells how an event fares when a stream breaks and is asked for again.
-type eventKind int
-
-const (
-	// partEvent belongs to a result, and is held back until that is whole.
-	partEvent eventKind = iota
-	// closingEvent completes a result, as does the end of the stream.
-	closingEvent
-	// progressEvent is delivered at once.
-	progressEvent
-	// headerEvent governs all that follows, so every attempt must send the same.
-	headerEvent
-)
-
-// maxHeldBytes bounds the events held back. A result that outgrows it is
-// delivered as it comes, and cannot be asked for again if it then breaks off.
-const maxHeldBytes = 16 << 20
 
 // streamingMethod is a method expression such as pb.ScoringServiceClient.ScoreVCF.
 type streamingMethod[Request, Event any] func(
@@ -55,95 +34,46 @@ func stream[Request proto.Message, Event any, EventPointer message[Event]](
 	if err != nil {
 		return err
 	}
-	relay := relay[EventPointer]{kindOf: kindOf, handle: handle}
-	return c.retry(ctx, func(ctx context.Context, server pb.ScoringServiceClient) error {
+	batch := newBatch(req)
+	relay := relay[EventPointer]{kindOf: kindOf, handle: handle, once: c.inProcess}
+
+	// request makes one RPC, for as much of the batch as is to be sent at once.
+	request := func(ctx context.Context, server pb.ScoringServiceClient, policy *retryPolicy) error {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		if err := files.send(ctx, server); err != nil {
+		skipped := batch.resumeAt(relay.results)
+		if err := files.send(ctx, server, req); err != nil {
 			return err
 		}
 		events, err := method(server, ctx, req)
 		if err != nil {
 			return err
 		}
-		return relay.attempt(func() (EventPointer, error) { return events.Recv() })
+		return relay.attempt(skipped, func() (EventPointer, error) {
+			event, err := events.Recv()
+			if err == nil {
+				policy.answered()
+				batch.renumber(event)
+			}
+			return event, err
+		})
+	}
+	return c.retryUnder(ctx, func(ctx context.Context, server pb.ScoringServiceClient, policy *retryPolicy) error {
+		for {
+			before := relay.results
+			err := request(ctx, server, policy)
+			if relay.results > before {
+				policy.advanced()
+			}
+			_, changedHere := errors.AsType[changedError](err)
+			switch {
+			case Reason(err) == reasonFileChanged && relay.results > 0 && (changedHere || namesServerPath(req)):
+				// The results to come would rest on another file than those delivered.
+				return finalError{err}
+			case errors.Is(err, errRepeat):
+			case !batch.hasMoreAfter(err, relay.results > before):
+				return err
+			}
+		}
 	})
-}
-
-// relay joins the attempts at one stream.
-type relay[Event proto.Message] struct {
-	kindOf func(Event) eventKind
-	handle func(Event) error
-
-	// What has been delivered, over all attempts.
-	header   proto.Message
-	progress int
-	results  int
-}
-
-// attempt delivers what is new in one attempt's events.
-func (r *relay[Event]) attempt(receive func() (Event, error)) error {
-	var (
-		held                         []Event
-		heldBytes, progress, results int
-	)
-	for {
-		event, err := receive()
-		switch {
-		case errors.Is(err, io.EOF):
-			return r.deliver(held...)
-		case err != nil && heldBytes > maxHeldBytes:
-			return finalError{err}
-		case err != nil:
-			return err
-		}
-
-		switch kind := r.kindOf(event); {
-		case kind == headerEvent:
-			err = r.begin(event)
-		case kind == progressEvent:
-			if progress++; progress > r.progress {
-				r.progress++
-				err = r.deliver(event)
-			}
-		case results < r.results:
-			if kind == closingEvent {
-				results++
-			}
-		case kind == closingEvent:
-			results++
-			r.results++
-			err = r.deliver(append(held, event)...)
-			held, heldBytes = nil, 0
-		default:
-			held = append(held, event)
-			if heldBytes += proto.Size(event); heldBytes > maxHeldBytes {
-				err = r.deliver(held...)
-				held = nil
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func (r *relay[Event]) begin(header Event) error {
-	if r.header == nil {
-		r.header = header
-		return r.deliver(header)
-	}
-	if !proto.Equal(r.header, header) {
-		return finalError{status.Error(codes.Aborted, "the stream broke, and the round's version changed before it resumed")}
-	}
-	return nil
-}
-
-func (r *relay[Event]) deliver(events ...Event) error {
-	for _, event := range events {
-		if err := r.handle(event); err != nil {
-			return finalError{err}
-		}
-	}
-	return nil
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/truthscore/truthscore/internal/files/chunk"
 	"github.com/truthscore/truthscore/internal/files/digest"
@@ -20,53 +22,77 @@ import (
 
 const parallelUploads = 4
 
-// send uploads the files that server lacks, and writes the digests of all into
-// the request.
+// send uploads the files of req that server lacks, and writes the digests of all
+// into it.
 //
-// A file whose digest is not remembered is first asked for by its sketch. Only if
-// the server has one like it is it hashed here; otherwise the upload tells its
+// A large file whose digest is not remembered is first asked for by its sketch. Only
+// if the server has one like it is it hashed here; otherwise the upload tells its
 // digest, and it is hashed just once.
-func (a *attachments) send(ctx context.Context, server pb.ScoringServiceClient) error {
-	if len(a.files) == 0 || a.passed {
+func (a *attachments) send(ctx context.Context, server pb.ScoringServiceClient, req proto.Message) error {
+	if a.passed {
 		return nil
 	}
-	lacking, alike, err := a.ask(ctx, server, a.files)
+	files := a.namedIn(req)
+	var wanted, small []*attachment
+	for _, file := range files {
+		if file.tooLarge != "" {
+			continue
+		}
+		wanted = append(wanted, file)
+		if file.digest == "" {
+			file.digest = a.digests.recall(file.identity)
+		}
+		if file.digest == "" && !file.isLarge() {
+			small = append(small, file)
+		}
+	}
+	if err := a.learnDigests(ctx, small, hash); err != nil {
+		return err
+	}
+	lacking, alike, err := ask(ctx, server, wanted)
 	if err != nil {
 		return err
 	}
-	if len(alike) > 0 {
-		if err := a.learnDigests(ctx, alike, func(ctx context.Context, file *attachment) (string, error) {
-			return digest.Of(ctx, file.handle)
-		}); err != nil {
-			return err
-		}
-		more, _, err := a.ask(ctx, server, alike)
-		if err != nil {
-			return err
-		}
-		lacking = append(lacking, more...)
+	if err := a.learnDigests(ctx, alike, hash); err != nil {
+		return err
 	}
-	if err := a.learnDigests(ctx, lacking, func(ctx context.Context, file *attachment) (string, error) {
+	more, _, err := ask(ctx, server, alike)
+	if err != nil {
+		return err
+	}
+	if err := a.learnDigests(ctx, append(lacking, more...), func(ctx context.Context, file *attachment) (string, error) {
 		return upload(ctx, server, file.handle, file.isReads && worthPacking(file.handle, a.remote))
 	}); err != nil {
 		return err
 	}
-	for _, file := range a.files {
-		for _, field := range file.fields {
-			field.Source = &pb.File_Sha256{Sha256: file.digest}
-		}
+	for _, file := range files {
+		file.fillFields()
 	}
 	return nil
 }
 
+// fillFields leaves it to the server whether a file that it refused costs one query
+// or the call.
+func (file *attachment) fillFields() {
+	for _, field := range file.fields {
+		if file.tooLarge != "" {
+			field.Source = &pb.File_TooLarge{TooLarge: file.tooLarge}
+		} else {
+			field.Source = &pb.File_Sha256{Sha256: file.digest}
+		}
+	}
+}
+
+func hash(ctx context.Context, file *attachment) (string, error) { return digest.Of(ctx, file.handle) }
+
 // ask returns the files that server lacks, and those that only a digest can settle.
-func (a *attachments) ask(ctx context.Context, server pb.ScoringServiceClient, files []*attachment) (lacking, alike []*attachment, err error) {
+func ask(ctx context.Context, server pb.ScoringServiceClient, files []*attachment) (lacking, alike []*attachment, err error) {
+	if len(files) == 0 {
+		return nil, nil, nil
+	}
 	req := &pb.FindMissingFilesRequest{}
 	sketches := map[*attachment]string{}
 	for _, file := range files {
-		if file.digest == "" {
-			file.digest = a.digests.recall(file.identity)
-		}
 		if file.digest != "" {
 			req.Sha256 = append(req.Sha256, file.digest)
 			continue
@@ -101,19 +127,34 @@ func (a *attachments) learnDigests(ctx context.Context, files []*attachment, lea
 	group.SetLimit(parallelUploads)
 	for _, file := range files {
 		group.Go(func() error {
+			if file.identity != "" {
+				// From here on a write through a mapping changes the identity. A file
+				// system that cannot sync is read-only.
+				_ = file.handle.Sync()
+			}
 			sum, err := learn(ctx, file)
-			if err != nil {
+			switch {
+			case Reason(err) == reasonLimitExceeded:
+				file.tooLarge = status.Convert(err).Message()
+				return nil
+			case err != nil:
 				return fmt.Errorf("%s: %w", file.path, err)
+			case localfile.Stamp(file.handle) != file.stamp:
+				file.lookAfresh()
+				return changedError{failure(codes.Aborted, reasonFileChanged, file.path+" changed while it was being sent")}
 			}
 			file.digest = sum
-			if info, err := file.handle.Stat(); err == nil && localfile.Identity(file.handle, time.Now()) == file.identity {
-				a.digests.remember(file.identity, sum, info.Size())
-			}
+			a.digests.remember(file.identity, sum)
 			return nil
 		})
 	}
 	return group.Wait()
 }
+
+// changedError is a FILE_CHANGED that the client found in a file of its own.
+type changedError struct{ error }
+
+func (e changedError) Unwrap() error { return e.error }
 
 // upload sends file and returns its digest.
 func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderAt, pack bool) (string, error) {
@@ -124,9 +165,9 @@ func upload(ctx context.Context, server pb.ScoringServiceClient, file io.ReaderA
 	if err != nil {
 		return "", err
 	}
-	pieces := chunk.NewWriter(stream)
-	if err = writeContent(pieces, file, pack); err == nil {
-		err = pieces.Flush()
+	chunks := chunk.NewWriter(stream)
+	if err = writeContent(chunks, file, pack); err == nil {
+		err = chunks.Flush()
 	}
 	if err != nil && !errors.Is(err, chunk.ErrNotSent) {
 		return "", err

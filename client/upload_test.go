@@ -92,13 +92,6 @@ func TestUploadsAPipeAndPassesOverAMissingFile(t *testing.T) {
 	}
 }
 
-func TestAFailedUploadNamesItsFile(t *testing.T) {
-	_, err := connect(t, serveFiles(t, 10).address).Send(t.Context(), "upload_test.go")
-	if client.Reason(err) != "LIMIT_EXCEEDED" || !strings.Contains(err.Error(), "upload_test.go") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestServersTakeTurnsAndStandIn(t *testing.T) {
 	one, other := serveFiles(t, 1<<20), serveFiles(t, 1<<20)
 	c := connect(t, one.address, other.address)

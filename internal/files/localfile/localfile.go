@@ -5,13 +5,10 @@ package localfile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"time"
-
-	"golang.org/x/sys/unix"
+	"syscall"
 )
 
 // Open opens path for reading. What is not a regular file, such as /dev/stdin,
@@ -50,7 +47,7 @@ func open(path string) (*os.File, error) {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return nil, unix.EISDIR
+		return nil, syscall.EISDIR
 	}
 	return Spool(file)
 }
@@ -82,22 +79,4 @@ func Cause(err error) error {
 		return e.Err
 	}
 	return err
-}
-
-// settling exceeds the coarsest timestamps in use, FAT's two seconds.
-const settling = 3 * time.Second
-
-// Identity returns a string that changes whenever the file's content does. It
-// returns "" for a file that changed so shortly before now that a further write
-// could leave its timestamps as they are.
-func Identity(file *os.File, now time.Time) string {
-	var stat unix.Stat_t
-	if unix.Fstat(int(file.Fd()), &stat) != nil {
-		return ""
-	}
-	// Programs set the modification time at will, but never the change time.
-	if now.Sub(time.Unix(stat.Ctim.Unix())) < settling {
-		return ""
-	}
-	return fmt.Sprintf("%x-%x-%x-%x-%x", stat.Dev, stat.Ino, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano())
 }

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package localfile
+
+import "os"
+
+func inMemory(*os.File) bool { return false }
