@@ -111,11 +111,13 @@ func (s *Store) remove(file *os.File) {
 	if named, err := os.Stat(file.Name()); err != nil || !os.SameFile(opened, named) {
 		return
 	}
-	if sketch, err := digest.Sketch(file); err == nil {
+	sum := filepath.Base(file.Name())
+	// Damage may have changed the sketch, so the one that is remembered comes first.
+	if known, ok := s.sound.LoadAndDelete(sum); ok {
+		_ = os.Remove(filepath.Join(s.sketches, known.(soundFile).sketch))
+	} else if sketch, err := digest.Sketch(file); err == nil {
 		_ = os.Remove(filepath.Join(s.sketches, sketch))
 	}
-	sum := filepath.Base(file.Name())
-	s.sound.Delete(sum)
 	_ = os.Remove(filepath.Join(s.uses, sum))
 	_ = os.Remove(file.Name())
 }

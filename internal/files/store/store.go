@@ -56,13 +56,19 @@ type Store struct {
 	// measure tells the space of the disk that a folder is on.
 	measure func(dir string) (disk, error)
 
-	// sound maps the digests of files that were written or hashed here to their stamps.
+	// sound maps the digests of files that were written or hashed here to a soundFile.
 	sound sync.Map
 
 	mu       sync.Mutex
 	stored   usage // Whole files, as last counted and added to since.
 	reserved int64 // Bytes of this process's uploads in progress.
 	unseen   int64 // Bytes added since the folder was last counted.
+}
+
+// soundFile is what a stored file was like when it had its digest.
+type soundFile struct {
+	stamp  stamp.Stamp
+	sketch string
 }
 
 // newStore returns the store in dir, which it does not yet touch.
@@ -164,7 +170,7 @@ func (s *Store) check(ctx context.Context, sum string, file *os.File) (stamp.Sta
 	if err != nil {
 		return state, err
 	}
-	if known, _ := s.sound.Load(sum); known == state {
+	if known, ok := s.sound.Load(sum); ok && known.(soundFile).stamp == state {
 		return state, nil
 	}
 	actual, err := digest.Of(ctx, file)
@@ -176,8 +182,11 @@ func (s *Store) check(ctx context.Context, sum string, file *os.File) (stamp.Sta
 		s.remove(file)
 		return state, fs.ErrNotExist
 	}
-	s.sound.Store(sum, state)
-	return state, nil
+	sketch, err := digest.Sketch(file)
+	if err == nil {
+		s.sound.Store(sum, soundFile{state, sketch})
+	}
+	return state, err
 }
 
 // HasSketch reports whether a stored file has the given valid sketch.

@@ -134,14 +134,14 @@ func (u *upload) commit(ctx context.Context, sum string) error {
 	// write within the same tick changes the stamp.
 	_ = os.Chtimes(u.file.Name(), time.Time{}, time.Now())
 
-	err = u.link(sum)
+	err = u.link(sum, sketch)
 	if errors.Is(err, fs.ErrExist) {
 		// Leasing the copy that is there removes it if it is damaged.
 		var lease Lease
 		if lease, err = s.Lease(ctx, sum); err == nil {
 			lease.Release()
 		} else {
-			err = u.link(sum)
+			err = u.link(sum, sketch)
 		}
 	}
 	if err != nil && !errors.Is(err, fs.ErrExist) {
@@ -154,7 +154,7 @@ func (u *upload) commit(ctx context.Context, sum string) error {
 
 // link moves the file to its place, unless that is taken. A rename would replace a
 // copy that someone has leased.
-func (u *upload) link(sum string) error {
+func (u *upload) link(sum, sketch string) error {
 	s := u.store
 	written, err := stamp.Of(u.file)
 	if err != nil {
@@ -167,7 +167,7 @@ func (u *upload) link(sum string) error {
 	_ = os.Remove(u.file.Name())
 	// The move changed the stamp. Damage in that instant must not pass for part of it.
 	if moved, err := stamp.Of(u.file); err == nil && moved.SameSizeAndDate(written) {
-		s.sound.Store(sum, moved)
+		s.sound.Store(sum, soundFile{moved, sketch})
 	}
 	return nil
 }

@@ -3,9 +3,13 @@ package systemtest
 import (
 	"crypto/ed25519"
 	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
 	"net"
+	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +54,36 @@ func TestTLSWithTokensAndClientCertificates(t *testing.T) {
 	}
 	if strings.Contains(byToken.log(), "s3cret") {
 		t.Error("the token is in the log")
+	}
+}
+
+func TestProbesNeedNoClientCertificateButMetricsDo(t *testing.T) {
+	m := newMachine(t)
+	cert, key := m.certify("server")
+	friend := must(tls.LoadX509KeyPair(m.certify("friend")))
+	// On loopback alone, the monitor has no TLS.
+	s := m.serve("--tls-cert", cert, "--tls-key", key, "--tls-client-ca", filepath.Join(m.home, "friend.crt"), "--metrics-listen=0.0.0.0:0")
+	_, port, _ := net.SplitHostPort(s.monitor)
+	authorities := x509.NewCertPool()
+	authorities.AppendCertsFromPEM(must(os.ReadFile(cert)))
+	for _, test := range []struct {
+		path         string
+		certificates []tls.Certificate
+		want         int
+	}{
+		{"/healthz", nil, http.StatusOK},
+		{"/metrics", nil, http.StatusForbidden},
+		{"/metrics", []tls.Certificate{friend}, http.StatusOK},
+	} {
+		prober := http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: authorities, Certificates: test.certificates}}}
+		response, err := prober.Get("https://127.0.0.1:" + port + test.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = response.Body.Close()
+		if response.StatusCode != test.want {
+			t.Errorf("%s with %d certificates: got %s", test.path, len(test.certificates), response.Status)
+		}
 	}
 }
 

@@ -1,10 +1,12 @@
 package systemtest
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -119,24 +121,53 @@ func TestSIGTERMDrains(t *testing.T) {
 	}
 }
 
-func TestAClientThatStopsReadingFreesItsWorker(t *testing.T) {
-	s := newMachine(t).serve("--jobs=1", "--stall-timeout=1s")
-	rpc, _ := s.stock()
-	must(must(rpc.ScoreVCF(t.Context(), verboseRound())).Recv())
+func TestClientsThatStopReadingHoldNoWorker(t *testing.T) {
+	s := newMachine(t).serve("--jobs=1", "--stall-timeout=1h")
+	for range 3 {
+		rpc, _ := s.stock()
+		must(must(rpc.ScoreVCF(t.Context(), verboseRound())).Recv())
+	}
 	if results, err := connect(t, s.address).Results(t.Context(), demo.Round()); err != nil || results[0].GetScore() == 0 {
 		t.Errorf("the next client got %v, %v", results, err)
 	}
+}
+
+func TestAClientThatStopsReadingIsEndedAsStalled(t *testing.T) {
+	s := newMachine(t).serve("--stall-timeout=200ms")
+	rpc, _ := s.stock()
+	must(must(rpc.ScoreVCF(t.Context(), verboseRound())).Recv())
+	eventually(t, "the call's line in the log has the reason", func() bool {
+		return regexp.MustCompile(`finished call.*reason=STALLED`).MatchString(s.log())
+	})
 	if s.metric("truthscore_outcomes_total", "STALLED") != 1 {
 		t.Error("the stall was not counted")
+	}
+}
+
+func TestASingleCallGetsPastLongBatches(t *testing.T) {
+	s := newMachine(t).serve("--jobs=2")
+	c, query := connect(t, s.address), demoPath("careful.vcf.gz")
+	must(c.Results(t.Context(), demoRequest(query)))
+	ctx, cancel := context.WithCancel(t.Context())
+	var batches sync.WaitGroup
+	defer batches.Wait()
+	defer cancel()
+	for range 2 {
+		batches.Go(func() { _, _ = c.Results(ctx, demoRequest(slices.Repeat([]string{query}, 2000)...)) })
+	}
+	eventually(t, "both batches run", func() bool { return s.metric("truthscore_queue_depth", "") > 1 })
+	must(c.Results(t.Context(), demoRequest(query)))
+	if scored := s.metric("truthscore_outcomes_total", "OK"); scored >= 2000 {
+		t.Errorf("the single call came after %v callsets", scored)
 	}
 }
 
 func TestAFullQueueIsRefusedAndThenWaitedOut(t *testing.T) {
 	s := newMachine(t).serve("--jobs=1", "--queue=1")
 	rpc, conn := s.stock()
-	must(must(rpc.ScoreVCF(t.Context(), verboseRound())).Recv())
-	must(rpc.ScoreVCF(t.Context(), demo.Round()))
-	eventually(t, "a job waits", func() bool { return s.metric("truthscore_queue_depth", "") == 1 })
+	for range 2 {
+		must(must(rpc.ScoreVCF(t.Context(), verboseRound())).Recv())
+	}
 
 	ended := make(chan error, 1)
 	go func() {
@@ -155,7 +186,7 @@ func TestAStateFolderThatCannotBeWrittenDoesNotStopScoring(t *testing.T) {
 	state := "--state-dir=" + m.write("not a folder", nil)
 	m.serve(state).kill()
 	s := m.serve(state)
-	m.serve(state).stop() // clears up after the dead server, but not the live one
+	m.serve(state).stop() // It clears up after the dead server, but not the live one.
 	req := demoRequest(demoPath("careful.vcf.gz"))
 	req.RoundId, req.ScoringVersion = "round", pb.ScoringVersion_SCORING_VERSION_V2
 	if results, err := connect(t, s.address).Results(t.Context(), req); err != nil || results[0].GetScore() == 0 {

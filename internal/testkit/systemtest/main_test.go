@@ -58,6 +58,7 @@ type machine struct {
 	t          *testing.T
 	home, temp string
 	env        []string
+	attributes *syscall.SysProcAttr
 }
 
 func newMachine(t *testing.T, env ...string) *machine {
@@ -69,7 +70,7 @@ func newMachine(t *testing.T, env ...string) *machine {
 
 func (m *machine) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(must(os.Executable()), args...)
-	cmd.Args[0], cmd.Env = "truthscore", m.env
+	cmd.Args[0], cmd.Env, cmd.SysProcAttr = "truthscore", m.env, m.attributes
 	return cmd
 }
 
@@ -97,6 +98,7 @@ func (m *machine) stored(folder string) []os.DirEntry {
 // service is a running `truthscore serve`.
 type service struct {
 	t                *testing.T
+	machine          *machine
 	cmd              *exec.Cmd
 	logPath          string
 	address, monitor string
@@ -107,7 +109,7 @@ func (m *machine) serve(args ...string) *service {
 	m.t.Helper()
 	log := must(os.CreateTemp(m.home, "log"))
 	defer log.Close()
-	s := &service{t: m.t, logPath: log.Name()}
+	s := &service{t: m.t, machine: m, logPath: log.Name()}
 	s.cmd = m.command(append([]string{"serve", "--listen=127.0.0.1:0", "--metrics-listen=127.0.0.1:0", "--unconfined"}, args...)...)
 	s.cmd.Stderr = log
 	if err := s.cmd.Start(); err != nil {

@@ -21,9 +21,11 @@ func statusField(pid int, name string) (value int) {
 func alive(pid int) bool { return statusField(pid, "VmRSS") > 0 }
 
 // workers returns the server's child processes.
-func (s *service) workers() (pids []int) {
+func (s *service) workers() []int { return childrenOf(s.cmd.Process.Pid) }
+
+func childrenOf(parent int) (pids []int) {
 	for _, path := range must(filepath.Glob("/proc/[0-9]*")) {
-		if pid := must(strconv.Atoi(filepath.Base(path))); statusField(pid, "PPid") == s.cmd.Process.Pid {
+		if pid := must(strconv.Atoi(filepath.Base(path))); statusField(pid, "PPid") == parent {
 			pids = append(pids, pid)
 		}
 	}

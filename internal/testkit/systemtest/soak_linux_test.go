@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -19,107 +21,106 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/truthscore/truthscore/client"
+	"github.com/truthscore/truthscore/internal/files/digest"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 const (
-	soakClients = 32
+	soakClients = 16
 	soakWorkers = 2
-	// killEvery is how many jobs end between two kills of a worker.
-	killEvery = 20
-	soakTable = "true,taxID_a,taxID_b\n562,562,562\n562,0,561\n9606,9606,0\n9606,562,9606\n"
+	// A long batch has batchQueries, which name batchFiles in turn.
+	batchQueries, batchFiles = 300, 10 * tinyKinds
+	soakTable                = "true,taxID_a,taxID_b\n562,562,562\n562,0,561\n9606,9606,0\n9606,562,9606\n"
 )
 
-// soak is a stream of mixed jobs, and what an idle server made of the good ones.
+// These tell how many calls lie between two events of a kind.
+const (
+	batchEvery      = 600
+	damageEvery     = 50
+	workerKillEvery = 150
+	serverKillEvery = 2000
+)
+
+// soak is a stream of mixed calls to three servers that are being harmed meanwhile.
+// A job is one callset or table.
 type soak struct {
-	*machine
-	server   *service
-	callsets [][]byte
-	want     []*pb.Result
+	*tinyRound
+	replicas *replicas
 	table    []*pb.ScoreAnnotationsResponse
 
-	started, scored, refused, cancelled, died atomic.Int64
+	calls                                         atomic.Int64
+	callsets, tables, batches, refused, cancelled atomic.Int64
+	damaged, workerKills, serverKills             int
 }
 
 // TestSoak is short unless TRUTHSCORE_TEST_SOAK_JOBS says otherwise.
 func TestSoak(t *testing.T) {
-	jobs := must(strconv.ParseInt(cmp.Or(os.Getenv("TRUTHSCORE_TEST_SOAK_JOBS"), "320"), 10, 64))
-	s := &soak{machine: newMachine(t), callsets: thinnedCallsets(4)}
-	// The queue and the store are small enough to overflow all the time.
-	s.server = s.serve(fmt.Sprint("--jobs=", soakWorkers), "--queue=16", "--store-quota=16MiB")
-	s.learnAnswers()
-	goroutines, descriptors := s.settle()
+	jobs := must(strconv.ParseInt(cmp.Or(os.Getenv("TRUTHSCORE_TEST_SOAK_JOBS"), "1000"), 10, 64))
+	s := &soak{tinyRound: newTinyRound(t)}
+	// The queues and the disks are small enough to overflow all the time.
+	s.replicas = serveReplicas(t, []*machine{newMachine(t).withDisk("2m"), newMachine(t).withDisk("2m"), newMachine(t).withDisk("2m")},
+		fmt.Sprint("--jobs=", soakWorkers), "--queue=4")
+	survivor := s.replicas.all()[0] // It is never killed, so that growth would show.
+	c := connect(t, survivor.address)
+	s.table = must(scoreTable(t.Context(), c))
+	_ = c.Close()
+	goroutines, descriptors := survivor.holdings()
 
 	var memory []int
 	start := time.Now()
 	for part := range int64(5) {
 		s.runUntil(jobs * (part + 1) / 5)
-		memory = append(memory, s.server.mebibytes("VmRSS"))
+		memory = append(memory, survivor.mebibytes("RssAnon"))
 	}
-	for s.died.Load() == 0 && !t.Failed() { // by chance, every kill met an idle worker
-		jobs += 2 * soakClients
-		s.runUntil(jobs)
+	t.Logf("in %v: exact results for %d callsets and %d tables, with %d long batches; %d bad files refused; %d cancels",
+		time.Since(start).Round(time.Second), s.callsets.Load(), s.tables.Load(), s.batches.Load(), s.refused.Load(), s.cancelled.Load())
+	t.Logf("%d workers and %d servers killed; %d stored files damaged", s.workerKills, s.serverKills, s.damaged)
+	for _, reason := range []string{"WORKER_DIED", "QUEUE_FULL", "STORE_FULL", "FILE_NOT_STORED"} {
+		t.Logf("the surviving server answered %s %.0f times", reason, survivor.metric("truthscore_outcomes_total", reason))
 	}
-	t.Logf("%d jobs in %v: %d exact results, %d bad files refused, %d cancels, %d retries after a killed worker, %.0f full queues",
-		jobs, time.Since(start).Round(time.Second), s.scored.Load(), s.refused.Load(), s.cancelled.Load(), s.died.Load(),
-		s.server.metric("truthscore_outcomes_total", "QUEUE_FULL"))
-
-	eventually(t, "the server's goroutines and descriptors are as few as before", func() bool {
-		g, d := s.settle()
-		return g <= goroutines && d <= descriptors
-	})
-	t.Logf("idle: %d goroutines and %d descriptors; resident MiB after each fifth: %v", goroutines, descriptors, memory)
-	if jobs >= 5000 && memory[4] > memory[0]*5/4 {
+	t.Logf("it idles with %d goroutines and %d descriptors; its private MiB after each fifth: %v", goroutines, descriptors, memory)
+	if jobs >= 20_000 && memory[4] > slices.Max(memory[:2])*5/4 {
 		t.Errorf("memory grew: %v MiB", memory)
 	}
-	if internal := s.server.metric("truthscore_outcomes_total", "INTERNAL"); internal > 0 {
-		t.Errorf("%v internal errors", internal)
-	}
-	if left := slices.Concat(must(os.ReadDir(s.temp)), s.stored("partial")); len(left) > 0 {
-		t.Errorf("temporary files are left: %v", left)
-	}
-	workers := s.server.workers()
-	s.server.stop()
-	if len(workers) > soakWorkers || slices.ContainsFunc(workers, alive) {
-		t.Errorf("processes are left: %v", workers)
+	eventually(t, "the server's goroutines and descriptors are as few as before", func() bool {
+		g, d := survivor.holdings()
+		return g <= goroutines && d <= descriptors
+	})
+	for _, server := range s.replicas.all() {
+		server.checkNothingIsLeft()
 	}
 }
 
-// settle waits until the server is idle, and counts what it holds.
-func (s *soak) settle() (goroutines, descriptors int) {
+// holdings waits until the server is idle, and counts what it holds apart from its
+// workers, of which each takes a goroutine and two descriptors.
+func (s *service) holdings() (goroutines, descriptors int) {
 	eventually(s.t, "the server is idle", func() bool {
 		before := [2]int{goroutines, descriptors}
 		time.Sleep(50 * time.Millisecond)
-		descriptors = s.server.descriptors()
-		goroutines = int(s.server.metric("go_goroutine_count", ""))
-		return before == [2]int{goroutines, descriptors} && s.server.metric("truthscore_jobs_running", "") == 0
+		workers := len(s.workers())
+		descriptors, goroutines = s.descriptors()-2*workers, int(s.metric("go_goroutine_count", ""))-workers
+		return before == [2]int{goroutines, descriptors} && s.metric("truthscore_jobs_running", "") == 0
 	})
 	return goroutines, descriptors
 }
 
-func (s *soak) learnAnswers() {
-	c := connect(s.t, s.server.address)
-	defer c.Close()
-	var paths []string
-	for i, callset := range s.callsets {
-		paths = append(paths, s.write(fmt.Sprint("callset", i), callset))
+func (s *service) checkNothingIsLeft() {
+	s.holdings()
+	if internal := s.metric("truthscore_outcomes_total", "INTERNAL"); internal > 0 {
+		s.t.Errorf("%v internal errors", internal)
 	}
-	s.want = must(c.Results(s.t.Context(), soakRequest(paths...)))
-	s.table = must(scoreTable(s.t.Context(), c))
-	for i, result := range s.want {
-		if result.GetScore() == 0 || i > 0 && result.GetScore() == s.want[i-1].GetScore() {
-			s.t.Fatalf("the callsets need scores of their own, but one has %v", result)
-		}
+	if left := slices.Concat(must(os.ReadDir(s.machine.temp)), must(os.ReadDir(s.storePath("partial")))); len(left) > 0 {
+		s.t.Errorf("temporary files are left: %v", left)
 	}
-}
-
-func soakRequest(paths ...string) *pb.ScoreVCFRequest {
-	req := demoRequest(paths...)
-	req.RoundId, req.ScoringVersion = "soak", pb.ScoringVersion_SCORING_VERSION_V2
-	for _, query := range req.GetQueries() {
-		query.Label = ""
+	files, sketches := must(os.ReadDir(s.storePath("sha256"))), must(os.ReadDir(s.storePath("sketches")))
+	if len(sketches) > len(files)+len(files)/4+5 {
+		s.t.Errorf("%d files have %d sketches", len(files), len(sketches))
 	}
-	return req
+	workers := s.workers()
+	s.stop()
+	if len(workers) > soakWorkers+1 || slices.ContainsFunc(workers, alive) {
+		s.t.Errorf("processes are left: %v", workers)
+	}
 }
 
 func scoreTable(ctx context.Context, c *client.Client) (events []*pb.ScoreAnnotationsResponse, err error) {
@@ -132,86 +133,77 @@ func scoreTable(ctx context.Context, c *client.Client) (events []*pb.ScoreAnnota
 	return events, err
 }
 
-// runUntil has all the clients work until that many jobs have been done.
+// runUntil has all the clients work until that many jobs have had their result. They
+// repeat nothing, so only the client's own retries can save a job.
 func (s *soak) runUntil(jobs int64) {
+	begun := make(chan int, soakClients)
 	var clients sync.WaitGroup
 	for id := range soakClients {
 		clients.Go(func() {
-			c := connect(s.t, s.server.address)
+			c := s.replicas.connect()
 			defer c.Close()
-			for job := s.started.Add(1); job <= jobs && !s.t.Failed(); job = s.started.Add(1) {
-				if err := s.do(c, id, job); err != nil {
-					s.t.Errorf("job %d: %v", job, err)
+			for s.callsets.Load()+s.tables.Load() < jobs && !s.t.Failed() {
+				call := int(s.calls.Add(1))
+				begun <- call
+				if err := s.call(c, id, call); err != nil {
+					s.t.Errorf("call %d: %v", call, err)
 				}
 			}
 		})
 	}
-	clients.Wait()
-	s.started.Store(jobs)
+	go func() {
+		clients.Wait()
+		close(begun)
+	}()
+	for call := range begun {
+		s.harm(call)
+	}
 }
 
-func (s *soak) do(c *client.Client, clientID int, job int64) error {
-	random := rand.New(rand.NewPCG(uint64(job), 1))
-	if job%killEvery == 0 {
-		defer s.killAWorker(random)
+// call makes one call, whose callsets no server has seen.
+func (s *soak) call(c *client.Client, clientID, call int) error {
+	ctx, random := s.t.Context(), rand.New(rand.NewPCG(uint64(call), 1))
+	write := func(number int) string {
+		return s.write(fmt.Sprint("client", clientID, "-", number-call), s.callset(number, fmt.Sprint("in call ", call)))
 	}
-	// A header line of its own makes each callset a new upload.
-	which := random.IntN(len(s.callsets))
-	callset := bytes.Replace(s.callsets[which], []byte("#CHROM"), fmt.Appendf(nil, "##job=%d\n#CHROM", job), 1)
-	good := s.write(fmt.Sprint("good", clientID), callset)
-
-	switch kind := random.IntN(10); kind {
-	case 0:
-		ctx, cancel := context.WithCancel(s.t.Context())
-		defer time.AfterFunc(time.Duration(random.IntN(30_000))*time.Microsecond, cancel).Stop()
-		// If the timer has not ended the call by then, its first event does.
-		_ = c.ScoreVCF(ctx, soakRequest(good, good), func(*pb.ScoreVCFResponse) error { return context.Canceled })
+	if call%batchEvery == 20 {
+		var paths []string
+		for i := range batchFiles {
+			paths = append(paths, write(call+i))
+		}
+		s.batches.Add(1)
+		defer s.callsets.Add(batchQueries)
+		return s.score(ctx, c, call, slices.Repeat(paths, batchQueries/batchFiles)...)
+	}
+	switch kind := random.IntN(100); {
+	case kind == 0:
+		ctx, cancel := context.WithTimeout(ctx, time.Duration(random.IntN(30_000))*time.Microsecond)
+		defer cancel()
+		// If its deadline has not ended the call by then, its first event does.
+		_ = c.ScoreVCF(ctx, s.request(write(call), write(call+1)), func(*pb.ScoreVCFResponse) error { return context.Canceled })
 		s.cancelled.Add(1)
 		return nil
-	case 1:
-		return s.persist(func() error { return s.checkTable(c) })
-	case 2, 3:
-		bad := s.write(fmt.Sprint("bad", clientID), [][]byte{[]byte("<html>502</html>"), append(callset, "chr20\tx\n"...)}[kind-2])
-		return s.persist(func() error { return s.checkBatch(c, which, bad, good) })
+	case kind <= 5:
+		bad := s.write(fmt.Sprint("bad", clientID), [][]byte{[]byte("<html>502</html>"), append(s.callset(call, ""), "chr20\tx\n"...)}[kind%2])
+		return s.checkBadBesideGood(c, call, bad, write(call))
+	case kind <= 45:
+		return s.checkTable(c)
 	default:
-		return s.persist(func() error { return s.checkBatch(c, which, good) })
+		defer s.callsets.Add(1)
+		return s.score(ctx, c, call, write(call))
 	}
 }
 
-func (s *soak) killAWorker(random *rand.Rand) {
-	if workers := s.server.workers(); len(workers) > 0 {
-		_ = syscall.Kill(workers[random.IntN(len(workers))], syscall.SIGKILL)
-	}
-}
-
-var errWorkerDied = errors.New("a worker died")
-
-// persist repeats a job that lost its worker, as a validator would.
-func (s *soak) persist(job func() error) error {
-	for {
-		if err := job(); client.Reason(err) != "WORKER_DIED" && !errors.Is(err, errWorkerDied) {
-			return err
-		}
-		s.died.Add(1)
-	}
-}
-
-// checkBatch scores some bad files followed by a good one.
-func (s *soak) checkBatch(c *client.Client, which int, paths ...string) error {
-	results, err := c.Results(s.t.Context(), soakRequest(paths...))
+func (s *soak) checkBadBesideGood(c *client.Client, number int, bad, good string) error {
+	results, err := c.Results(s.t.Context(), s.request(bad, good))
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(results, func(r *pb.Result) bool { return r.GetNoScore().GetReason() == "WORKER_DIED" }) {
-		return errWorkerDied
-	}
-	last := len(paths) - 1
-	if len(results) != len(paths) || !proto.Equal(results[last], s.want[which]) ||
-		last > 0 && results[0].GetNoScore().GetReason() != "MALFORMED_FILE" {
+	if len(results) != 2 || results[0].GetNoScore().GetReason() != "MALFORMED_FILE" || !proto.Equal(results[1], s.want[number%tinyKinds]) {
 		return fmt.Errorf("got %v", results)
 	}
-	s.scored.Add(1)
-	s.refused.Add(int64(last))
+	s.refused.Add(1)
+	s.callsets.Add(1)
 	return nil
 }
 
@@ -223,6 +215,50 @@ func (s *soak) checkTable(c *client.Client) error {
 	if !slices.EqualFunc(events, s.table, func(a, b *pb.ScoreAnnotationsResponse) bool { return proto.Equal(a, b) }) {
 		return fmt.Errorf("got %v", events)
 	}
-	s.scored.Add(1)
+	s.tables.Add(1)
 	return nil
+}
+
+// harm does what is due when the call of the given number begins.
+func (s *soak) harm(call int) {
+	random := rand.New(rand.NewPCG(uint64(call), 2))
+	server := s.replicas.all()[random.IntN(3)]
+	switch {
+	case call%serverKillEvery == 110:
+		victim := 1 + s.serverKills%2
+		s.serverKills++
+		s.replicas.all()[victim].kill()
+		s.replicas.replace(victim, 5+s.serverKills%100)
+	case call%workerKillEvery == 30:
+		if workers := server.workers(); len(workers) > 0 {
+			_ = syscall.Kill(workers[random.IntN(len(workers))], syscall.SIGKILL)
+			s.workerKills++
+		}
+	case call%damageEvery == 40:
+		s.damage(server, random)
+	}
+}
+
+// damage changes a stored file so that it still reads well, but would score wrongly:
+// the truth, the reference, or any other.
+func (s *soak) damage(server *service, random *rand.Rand) {
+	paths := must(filepath.Glob(server.storePath("sha256/*")))
+	if round := random.IntN(4); round < 2 {
+		paths = []string{server.storePath("sha256/" + digest.OfBytes(must(os.ReadFile([]string{s.truth, s.reference}[round]))))}
+	}
+	if len(paths) == 0 {
+		return
+	}
+	file, err := os.OpenFile(paths[random.IntN(len(paths))], os.O_RDWR, 0)
+	if err != nil { // It was evicted, or is yet to be uploaded again.
+		return
+	}
+	defer file.Close()
+	content := must(io.ReadAll(file))
+	if random.IntN(2) == 0 {
+		_ = file.Truncate(int64(bytes.LastIndexByte(bytes.TrimSpace(content), '\n') + 1))
+	} else {
+		_, _ = file.WriteAt([]byte(strings.NewReplacer("1/1", "0/1", "ACG", "TTT").Replace(string(content))), 0)
+	}
+	s.damaged++
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -107,7 +108,7 @@ func TestOTLP(t *testing.T) {
 
 			c.mu.Lock()
 			defer c.mu.Unlock()
-			want := []string{"compare", "compare", "open", "queue", "round", "score", "score", "truthscore.v1.ScoringService/ScoreVCF"}
+			want := []string{"compare", "compare", "open", "queue", "queue", "round", "score", "score", "truthscore.v1.ScoringService/ScoreVCF"}
 			found := false
 			for _, names := range c.traces {
 				found = found || slices.Equal(slices.Sorted(slices.Values(names)), want)
@@ -137,6 +138,26 @@ func TestOTLPCanBeTurnedOff(t *testing.T) {
 		if len(c.traces)+len(c.metrics) > 0 {
 			t.Errorf("with %v, something was exported", off)
 		}
+	}
+}
+
+func TestOTELSettingsThatCannotBeUsedOnlyWarn(t *testing.T) {
+	for setting, exports := range map[string]bool{
+		"OTEL_RESOURCE_ATTRIBUTES=a=b,":         true,
+		"OTEL_TRACES_EXPORTER=console, OTLP":    true,
+		"OTEL_TRACES_EXPORTER=zipkin":           false,
+		"OTEL_EXPORTER_OTLP_PROTOCOL=http/json": true,
+	} {
+		c, url := collect(t, "http/protobuf")
+		m := newMachine(t, setting, "OTEL_EXPORTER_OTLP_ENDPOINT="+url)
+		s := m.serve()
+		scoreGoodAndBad(m, s)
+		s.stop()
+		c.mu.Lock()
+		if (len(c.traces) > 0) != exports || len(c.metrics) == 0 || !strings.Contains(s.log(), "level=WARN") {
+			t.Errorf("with %s: %d traces, %d metrics, and the log:\n%s", setting, len(c.traces), len(c.metrics), s.log())
+		}
+		c.mu.Unlock()
 	}
 }
 
