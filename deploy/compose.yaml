@@ -26,7 +26,7 @@ services:
     cap_drop: [ALL]
     security_opt:
       - no-new-privileges:true
-    mem_limit: 9g # two jobs of 4 GiB, and the server
+    mem_limit: 13g # two jobs of 4 GiB, the spare one, and the server
     pids_limit: 1024
     stop_grace_period: 75s # longer than the drain
     restart: unless-stopped

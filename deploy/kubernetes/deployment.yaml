@@ -24,6 +24,7 @@ spec:
           image: truthscore
           args:
             - serve
+            - --shared-state
             - --listen=:50051
             - --metrics-listen=:9464
             - --tls-cert=/secrets/tls.crt
@@ -37,7 +38,8 @@ spec:
               containerPort: 50051
             - name: metrics
               containerPort: 9464
-          # Kubernetes's own gRPC probe speaks no TLS.
+          # Kubernetes's own gRPC probe speaks no TLS. /healthz needs neither a token nor a
+          # client certificate.
           readinessProbe:
             httpGet: {scheme: HTTPS, port: metrics, path: /healthz}
             periodSeconds: 2
@@ -48,7 +50,7 @@ spec:
             failureThreshold: 6
           resources:
             requests: {cpu: "2", memory: 2Gi}
-            limits: {cpu: "2", memory: 9Gi} # two jobs of 4 GiB, and the server
+            limits: {cpu: "2", memory: 13Gi} # two jobs of 4 GiB, the spare one, and the server
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -64,7 +66,7 @@ spec:
             claimName: truthscore-state
         - name: tmp
           emptyDir:
-            sizeLimit: 1Gi
+            sizeLimit: 4Gi # output files wait here for their callers
         - name: secrets
           projected:
             defaultMode: 0440

@@ -1,5 +1,5 @@
-# Headless, so that the name resolves to every ready pod and clients balance each
-# call. A cluster IP would pin all of a client's calls to one pod.
+# Headless, so that the name resolves to every ready pod and clients give each
+# a turn. A cluster IP would pin all of a client's calls to one pod.
 apiVersion: v1
 kind: Service
 metadata:
