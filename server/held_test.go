@@ -174,3 +174,18 @@ func TestScratchFilesComeBackInChunks(t *testing.T) {
 		}
 	}
 }
+
+func TestACallWaitsForOthersToCloseTheirFiles(t *testing.T) {
+	s := start(t, Config{})
+	s.files.limit = 5 // The demo's round has three files, and its queries are two more.
+	other := s.newInputs()
+	must(other.scratch("held"))
+	b := meddledBatch{testServer: s, req: demo.Round()}
+	_, _, err := b.send(t)
+	wantReason(t, err, fault.QueueFull)
+	other.release()
+	s.files.limit = 1
+	if results, err := s.client.Results(t.Context(), b.req); err != nil || results[1].GetScore() == 0 {
+		t.Errorf("alone, the call got %v and %v", results, err)
+	}
+}

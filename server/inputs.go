@@ -43,6 +43,7 @@ func (s *Server) newInputs() *inputs { return &inputs{server: s} }
 func (in *inputs) release() {
 	for _, h := range slices.Concat(in.held, in.detached) {
 		h.release()
+		in.server.files.open.Add(-1)
 	}
 	if in.place != nil {
 		in.place.leave()
@@ -55,6 +56,9 @@ func (in *inputs) release() {
 func (in *inputs) open(ctx context.Context, role string, file *pb.File) (*input.File, error) {
 	if len(in.held) >= MaxFiles {
 		return nil, errTooManyFiles()
+	}
+	if err := in.server.files.checkRoom(len(in.held)); err != nil {
+		return nil, err
 	}
 	if max(len(file.GetName()), len(file.GetPath()), len(file.GetUnreadable()), len(file.GetTooLarge())) > maxNameBytes {
 		return nil, fault.New(fault.InvalidRequest, "%s: its name or path is longer than %d bytes", role, maxNameBytes)
@@ -171,6 +175,7 @@ func (in *inputs) add(name string, h *heldFile) *input.File {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.held = append(in.held, h)
+	in.server.files.open.Add(1)
 	return &input.File{Name: name, ID: h.id, Handle: h.handle}
 }
 

@@ -43,6 +43,7 @@ type Server struct {
 	cfg    parts
 	roots  dataRoots
 	queue  *queue
+	files  fileBudget
 	gate   gate
 	grpc   *grpc.Server
 	health *health.Server
@@ -69,6 +70,7 @@ func New(cfg Config) (*Server, error) {
 		s.closeParts()
 		return nil, err
 	}
+	s.files.limit = openFileLimit()
 	s.queue, s.gate = newQueue(s.cfg.Limits, s.cfg.Telemetry), newGate(s.needSharedState)
 	s.grpc = grpc.NewServer(s.options()...)
 	pb.RegisterScoringServiceServer(s.grpc, s)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -22,6 +23,9 @@ const sharedStateInterval = time.Second
 func (p *parts) checkSharedState() error {
 	if !p.SharedState {
 		return nil
+	}
+	if p.StateDir == "" {
+		return errors.New("a server that shares its state needs a state folder; pass --state-dir")
 	}
 	err := p.Store.Writable()
 	if err == nil {

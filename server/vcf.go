@@ -55,6 +55,9 @@ func (b *batch) stage(ctx context.Context, name string, run func(context.Context
 func (b *batch) scoreAll(ctx context.Context, in *inputs) error {
 	files := make([]*input.File, len(b.queries))
 	for i, q := range b.queries {
+		if fault.ReasonOf(q.err) == fault.QueueFull { // That is no fault of the query's.
+			return q.err
+		}
 		files[i] = q.file
 	}
 	queryFiles := in.detach(files)

@@ -13,17 +13,10 @@ import (
 	"github.com/truthscore/truthscore/internal/files/digest"
 )
 
-// firstUse is how long after its upload a file's use is not recorded. That spares
-// the callset that is scored once a second file.
-const firstUse = 100 * time.Millisecond
-
 // markUsed puts a stored file last in the order of eviction. A failure only makes
 // it go sooner.
 func (s *Store) markUsed(file *os.File) {
 	now := time.Now()
-	if info, err := file.Stat(); err == nil && now.Sub(info.ModTime()) < firstUse {
-		return
-	}
 	use := filepath.Join(s.uses, filepath.Base(file.Name()))
 	if os.Chtimes(use, now, now) != nil {
 		_ = os.WriteFile(use, nil, 0o600)

@@ -50,7 +50,7 @@ type Config struct {
 type Store struct {
 	files    string // Whole files, named by digest.
 	sketches string // An empty file for each of those, named by sketch.
-	uses     string // An empty file for each that was used again, dated at its last use.
+	uses     string // An empty file for each that was used, dated at its last use.
 	partial  string // Uploads in progress.
 	config   Config
 	// measure tells the space of the disk that a folder is on.
