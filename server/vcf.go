@@ -107,7 +107,7 @@ func (b *batch) compare(ctx context.Context, in *inputs, q query, file *heldFile
 					err = panicError(value)
 				}
 			}()
-			c.outcome, err = b.cfg.Engine.Compare(ctx, b.round, q.file, b.wants)
+			c.outcome, err = b.cfg.Engine.Compare(ctx, b.round, q.file, b.wantsOf(q))
 			return err
 		})
 		if _, ofRound := errors.AsType[engine.RoundError](c.err); ofRound {

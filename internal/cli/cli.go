@@ -45,6 +45,7 @@ func allCommands() []command {
 	return []command{
 		{"demo", "Score a small built-in round and table.", &demoCommand{}},
 		{"vcf", "Score variant callsets against a truth set.", &vcfCommand{}},
+		{"rank", "Rank caller settings over several rounds.", &rankCommand{}},
 		{"annotations", "Score taxonomic annotators against each read's true taxid.", &annotationsCommand{}},
 		{"compare", "Compare two VCFs, with hap.py's command line and output files.", &compareCommand{}},
 		{"round", "Tell which scoring version a round uses.", &roundCommand{}},
