@@ -2,7 +2,7 @@ package match
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 )
 
 // change is an edit as the search needs it: the bases that replace [start, end).
@@ -21,27 +21,39 @@ const noEdit editID = -1
 
 // numberEdits sorts the edits into vcfeval's order, and gives equal ones one id.
 func (c *Callset) numberEdits() {
-	type use struct {
-		change
-		id *editID
+	sorted := editsByOrder{c.edits, make([]editID, len(c.edits))}
+	for i := range sorted.oldIDs {
+		sorted.oldIDs[i] = editID(i)
 	}
-	uses := make([]use, 0, 2*len(c.variants))
+	sort.Stable(sorted) // The records are in order, so few edits move.
+	newIDs := make([]editID, len(c.edits))
+	c.edits = c.edits[:0]
+	for i, e := range sorted.edits {
+		if i == 0 || e != c.edits[len(c.edits)-1] {
+			c.edits = append(c.edits, e)
+		}
+		newIDs[sorted.oldIDs[i]] = editID(len(c.edits) - 1)
+	}
 	for i := range c.variants {
-		for entry := range c.variants[i].edits {
-			if id := &c.variants[i].edits[entry]; *id != noEdit {
-				uses = append(uses, use{c.edits[*id], id})
+		for entry, id := range c.variants[i].edits {
+			if id != noEdit {
+				c.variants[i].edits[entry] = newIDs[id]
 			}
 		}
 	}
-	// The variants are in order, so few edits move.
-	slices.SortStableFunc(uses, func(a, b use) int { return a.compare(b.change) })
-	c.edits = c.edits[:0]
-	for i, u := range uses {
-		if i == 0 || u.change != uses[i-1].change {
-			c.edits = append(c.edits, u.change)
-		}
-		*u.id = editID(len(c.edits) - 1)
-	}
+}
+
+// editsByOrder sorts edits in place, and remembers where each one was.
+type editsByOrder struct {
+	edits  []change
+	oldIDs []editID
+}
+
+func (s editsByOrder) Len() int           { return len(s.edits) }
+func (s editsByOrder) Less(i, j int) bool { return s.edits[i].compare(s.edits[j]) < 0 }
+func (s editsByOrder) Swap(i, j int) {
+	s.edits[i], s.edits[j] = s.edits[j], s.edits[i]
+	s.oldIDs[i], s.oldIDs[j] = s.oldIDs[j], s.oldIDs[i]
 }
 
 var baseOrder = [256]uint8{'T': 0, 'G': 1, 'C': 2, 'A': 3, 'N': 4}
