@@ -53,7 +53,7 @@ func (w *comparison) read(records pair) (kept bool, err error) {
 		}
 	}
 	// A filtered truth record still pairs and gives its ALTs, but has no genotype.
-	silenced := [2]bool{truthSide: records[truthSide] != nil && hasFilter(records[truthSide])}
+	silenced := [2]bool{truthSide: records[truthSide] != nil && normalize.HasFilter(records[truthSide])}
 	for side, r := range records {
 		switch {
 		case r == nil:
@@ -89,11 +89,6 @@ func (w *comparison) read(records pair) (kept bool, err error) {
 		}
 	}
 	return true, nil
-}
-
-func hasFilter(r *vcf.Record) bool {
-	return r.Filter != "" && r.Filter != "PASS" &&
-		slices.ContainsFunc(vcf.FilterNames(r.Filter), func(name string) bool { return name != "PASS" && name != "." })
 }
 
 func (w *comparison) readQuery(r *vcf.Record) (err error) {

@@ -62,6 +62,8 @@ type Counts struct {
 type Result struct {
 	Lines        []ga4gh.Line
 	Truth, Query Counts
+	// Blocks is how many blocks hap.py cuts the contig into; see [FileOrder].
+	Blocks int
 }
 
 // QueryError wraps a [vcf.RecordError] about the query. A bare one is about the truth.
@@ -105,7 +107,9 @@ func (c Contig) Decide(ctx context.Context, spare []ga4gh.Line, truth, query Cal
 		Contig: c, callsets: [2]Callset{truth, query},
 		lines: slices.Grow(spare[:0], expected), flags: make([]lineFlags, 0, expected),
 	}
+	spans := make([]span, 0, expected)
 	for records := range pairs(truth.Records, query.Records) {
+		spans = appendSpan(spans, records)
 		if err := w.add(ctx, records); err != nil {
 			return Result{}, err
 		}
@@ -114,7 +118,7 @@ func (c Contig) Decide(ctx context.Context, spare []ga4gh.Line, truth, query Cal
 		return Result{}, err
 	}
 	w.finish()
-	return Result{w.lines, w.counts[truthSide], w.counts[querySide]}, nil
+	return Result{w.lines, w.counts[truthSide], w.counts[querySide], countBlocks(spans, c.Window)}, nil
 }
 
 // finish describes the lines, and spreads filters and scores over their superloci.
