@@ -25,8 +25,10 @@ var ErrTooLong = errors.New("tabix cannot index positions past 2^29")
 // Contig is the index of one contig's records.
 type Contig struct {
 	Name string
-	// Skew is how many bytes of the file come before the blocks that the offsets
+	// BaseOffset is how many bytes of the file come before the blocks that the offsets
 	// given to Add count from, so that contigs can be compressed apart.
+	BaseOffset int
+	// Skew is added to BaseOffset, which it is the old name of.
 	Skew int
 
 	records int
@@ -73,7 +75,7 @@ func Encode(contigs []*Contig) (index []byte, suffix string, err error) {
 	return out.Bytes(), suffix, err
 }
 
-// Write writes the .tbi file for the contigs, in the order of the VCF.
+// Write is Encode for a reader that takes only a .tbi, as hap.py does.
 func Write(out io.Writer, contigs []*Contig) error {
 	index, suffix, err := Encode(contigs)
 	if suffix != ".tbi" {

@@ -23,7 +23,7 @@ func TestHtslibFindsRecordsThroughTheIndex(t *testing.T) {
 		var file, want bytes.Buffer
 		var contigs []*tabix.Contig
 		for _, name := range []string{"chr1", "chr2"} {
-			c := &tabix.Contig{Name: name, Skew: file.Len()}
+			c := &tabix.Contig{Name: name, BaseOffset: file.Len()}
 			w := bgzf.NewWriter(&file)
 			for i := range records {
 				start, length, from := origin+97*i, 1, w.Offset()

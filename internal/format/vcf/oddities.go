@@ -21,6 +21,8 @@ const (
 	RepeatedInfoKey
 	// ExtraSampleField is a sample with more fields than FORMAT has keys.
 	ExtraSampleField
+	// CallsNoVariant is a GT that names an ALT of ".". That entry is read as missing.
+	CallsNoVariant
 	// StopsHtslib is a record that htslib cannot parse and that is the first or follows
 	// another such. It takes that for the end of the file.
 	StopsHtslib

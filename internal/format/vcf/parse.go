@@ -127,7 +127,12 @@ func (p *parser) parseRecord(l *line) error {
 		if err := p.parseSample(&r, l, &c, &odd); err != nil {
 			return err
 		}
-		if r.GT != nil && r.GT.Highest() > alts {
+		switch {
+		case r.GT == nil || r.GT.Highest() <= alts:
+		case alts == 0 && r.GT.Highest() == 1:
+			odd.note(CallsNoVariant, true)
+			r.GT = r.GT.Renumbered(func(int) int { return Missing })
+		default:
 			return fmt.Errorf("GT %.40s names ALT %d, but ALT is %.40q", r.GT, r.GT.Highest(), c.alt)
 		}
 	}

@@ -118,6 +118,7 @@ func TestValidRecordsThatHtslibStumblesOver(t *testing.T) {
 		"FT as a dot":           {header + "c¦5¦.¦A¦C¦.¦PASS¦.¦GT:FT¦0/1:.\n", []string{"c 4-5 A>C PASS 0/1"}},
 		"FT left off":           {header + "c¦5¦.¦A¦C¦.¦PASS¦.¦GT:FT¦0/1\n", []string{"c 4-5 A>C PASS 0/1"}},
 		"a quote in an ALT":     {header + `c¦5¦.¦A¦<a"é>¦.¦.¦.¦GT¦0/1` + "\n", []string{`c 4-5 A><a"é>  0/1`}},
+		"a call of no variant":  {header + "c¦5¦.¦A¦.¦.¦.¦.¦GT¦0|1\n", nil},
 		"an empty sample":       {header + "c¦5¦.¦A¦C¦.¦.¦.¦DP¦\n", nil},
 		"an empty GT":           {header + "c¦5¦.¦A¦C¦.¦.¦.¦GT:DP¦:3\n", nil},
 		"the last one empty":    {two + "c¦5¦.¦A¦C¦.¦.¦.¦GT¦0/1¦\r\n", nil},

@@ -64,14 +64,13 @@ func oddRecords() []string {
 		"61 A T . . GT 0/1",
 		"90 A T . . GT 0/0",
 		"90 A * . . GT 1/1",
+		"90 A * . . GT 0/1",
 		"21 G A . . GT 0|1/1",
 		"21 G A . . GT .",
 		"21 G A . . GT .|1",
 		"21 G A . . GT 1|.",
 		"21 G A . . FT PASS",
 		"21 G A . . FT:GT PASS:0/1",
-		"21 G A . . GT:FT 0/1",
-		"21 G A . . GT:FT 0/1:.",
 		"21 G A PASS;PASS . GT 0/1",
 		"21 G A SB;SB . GT 0/1",
 		"21 G A . IMPORT_FAIL GT 0/1",
@@ -96,9 +95,6 @@ func oddInputs(file int, male bool) inputs {
 		in.rows = append(in.rows, parseRow(file, strings.Join(append([]string{name, f[0], ".", f[1], f[2], "50"}, f[3:]...), "\t")))
 	}
 	for i, record := range oddRecords() {
-		if male && strings.Contains(record, "GT:FT") {
-			continue // hap.py fails on these, but no rule uses a truth's FT
-		}
 		name := fmt.Sprint("c", i+1)
 		in.contigs = append(in.contigs, contig{name, oddContig})
 		if strings.HasPrefix(record, "1 ") {

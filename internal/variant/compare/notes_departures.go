@@ -19,6 +19,7 @@ var oddityReasons = map[vcf.Oddity]string{
 	vcf.Unsorted:         "unsorted",
 	vcf.UndeclaredKey:    "undeclared_key",
 	vcf.ExtraSampleField: "extra_sample_field",
+	vcf.CallsNoVariant:   "calls_missing_alt",
 	vcf.StopsHtslib:      "reading_stops_early",
 	vcf.TextInInteger:    "text_in_integer_field",
 	vcf.TextInFloat:      "text_in_float_field",

@@ -43,11 +43,14 @@ func stage(job worker.Job[Setup, worker.None]) (stageReply, error) {
 		failed, err := roundReply(err)
 		return stageReply{RoundFault: failed.RoundFault}, err
 	}
-	err = repack(job.Files[queryFile], job.Request.Sample, everyLine, job.Files[stagedQuery].Handle, job.Files[stagedQuery+1].Handle)
+	err = repack(job.Files[queryFile], job.Request.QuerySample, everyLine, job.Files[stagedQuery].Handle, job.Files[stagedQuery+1].Handle)
 	return stageReply{Confident: confident}, err
 }
 
 func stageRound(files []input.File, setup Setup) (confident bool, err error) {
+	// The truth is cut by line numbers, which seeking does not give.
+	files = slices.Clone(files)
+	files[truthIndexFile] = input.File{}
 	b, err := loadBenchmark(context.Background(), files, setup)
 	if err != nil {
 		return false, err
@@ -63,7 +66,7 @@ func stageRound(files []input.File, setup Setup) (confident bool, err error) {
 		}
 		keep = func(line int) bool { return inRegion[line] }
 	}
-	if err := repack(files[truthFile], setup.Sample, keep, files[stagedTruth].Handle, files[stagedTruth+1].Handle); err != nil {
+	if err := repack(files[truthFile], setup.TruthSample, keep, files[stagedTruth].Handle, files[stagedTruth+1].Handle); err != nil {
 		return false, err
 	}
 	return b.Confident != nil, writeBED(files[stagedConfident].Handle, b.Confident)

@@ -13,6 +13,7 @@ import (
 	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/files/input"
+	"github.com/truthscore/truthscore/internal/variant/load"
 	"github.com/truthscore/truthscore/internal/variant/minos"
 )
 
@@ -45,7 +46,7 @@ func (s staging) run(t *testing.T, regionText string) (stageReply, staging, erro
 	}
 	written := staging{}
 	for _, place := range []int{stagedTruth, stagedQuery, stagedConfident} {
-		f, err := openText(files[place])
+		f, err := load.Text(files[place])
 		check(err)
 		content, err := io.ReadAll(f.Reader())
 		check(err)
