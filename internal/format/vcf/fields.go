@@ -78,11 +78,11 @@ func leadingNumber(field []byte) (number, digits int) {
 
 func parseQual(field []byte) float32 {
 	if string(field) == "." {
-		return 0 // and spares making an error
+		return float32(math.NaN()) // and spares making an error
 	}
 	qual, err := strconv.ParseFloat(string(field), 32)
-	if err != nil || !(qual > 0) {
-		return 0
+	if err != nil {
+		return float32(math.NaN())
 	}
 	return float32(qual)
 }

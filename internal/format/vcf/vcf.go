@@ -42,7 +42,7 @@ type Record struct {
 	// Line tells records apart and gives their order in the file. It is the one-based
 	// number of the line, unless the record was found through an index.
 	Line int32
-	// Qual is 0 if absent, unreadable or not asked for.
+	// Qual is NaN if absent or unreadable, and 0 if not asked for.
 	Qual float32
 }
 
