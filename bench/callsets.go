@@ -72,6 +72,9 @@ func callsets(name string, from source, query string, ours scorer, theirs rival)
 }
 
 func (b *bench) vcfCommand(r *round, more ...string) []string {
+	if r.region == "" {
+		more = append([]string{"--around-targets"}, more...)
+	}
 	return append([]string{
 		b.Binary, "vcf", "--json", "--scoring-version", "v2", "--region=" + r.region,
 		"--reference", r.path("ref.fa"), "--truth", r.path("truth.vcf.gz"), "--mutations", r.path("mutations.vcf.gz"),
