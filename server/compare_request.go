@@ -84,7 +84,7 @@ func decodeComparisonOptions(req *pb.CompareVCFRequest) (compare.Options, error)
 	if err != nil {
 		return options, err
 	}
-	options.Score = &score
+	options.Score = score
 	switch {
 	case req.GetAddChrPrefix():
 		options.Prefix = compare.PrefixAlways

@@ -46,9 +46,8 @@ type Options struct {
 	// LooseDistance is how near a call must be for an error to be a loose match under
 	// vcfeval. 0 means hap.py's default.
 	LooseDistance int32
-	// Score is the field that QQ is taken from. If it is nil, QQ is the query's Qual as
-	// it was read.
-	Score *vcf.Field
+	// Score is the field that QQ is taken from.
+	Score vcf.Field
 }
 
 // TruthOptions returns how to read a truth set for a plain comparison.
@@ -64,7 +63,11 @@ func (o Options) ReadTruth(sample string) vcf.Options {
 
 // ReadQuery returns how to read the query.
 func (o Options) ReadQuery(sample string) vcf.Options {
-	return vcf.Options{Sample: sample, CallsOnly: !o.Steps.None(), SampleFilters: true, Qualities: o.Score == nil, Value: o.Score}
+	read := vcf.Options{Sample: sample, CallsOnly: !o.Steps.None(), SampleFilters: true, Qualities: o.Score.Column == vcf.Qual}
+	if !read.Qualities {
+		read.Value = &o.Score
+	}
+	return read
 }
 
 // truthSteps returns the steps that the truth goes through.

@@ -26,8 +26,11 @@ type queryContig struct {
 func (t *Truth) readyQuery(ctx context.Context, c *truthContig, file *vcf.File, calls *vcf.Contig, notes Notes) (q queryContig, err error) {
 	q = queryContig{file: file.Name, asWritten: t.options.Steps.None() && !t.male}
 	q.records = t.selectRecords(calls, t.options.dropsFromQuery, QueryInput, notes)
-	if t.options.Score != nil {
+	if t.options.Score.Column != vcf.Qual {
 		setScores(q.records, &file.Values, !q.asWritten)
+	}
+	for i := range q.records {
+		q.records[i].Qual = sixDigits(q.records[i].Qual)
 	}
 	q.failed = t.failedLines(q.records)
 	q.records, q.merged, err = t.rewrite(ctx, c, q.records, t.options.Steps, QueryInput, notes)
@@ -92,10 +95,5 @@ func (t *Truth) rewrite(
 }
 
 func (t *Truth) normalizer(c *truthContig) normalize.Contig {
-	normalizer := normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && isSexContig(c.name), Steps: t.options.Steps}
-	if t.options.Score != nil {
-		normalizer.Score = *t.options.Score
-	}
-	return normalizer
+	return normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && isSexContig(c.name), Steps: t.options.Steps, Score: t.options.Score}
 }
-

@@ -34,19 +34,22 @@ func setScores(records []vcf.Record, scores *vcf.Values, rewritten bool) {
 	for i := range records {
 		records[i].Qual = float32(math.NaN())
 		if score, found := scores.At(records[i].Line); found {
-			records[i].Qual = sixDigits(score)
+			records[i].Qual = float32(score)
 		} else if rewritten && scores.IsMissingInteger(records[i].Line) {
 			records[i].Qual = 0
 		}
 	}
 }
 
-// sixDigits returns a number after htslib has read it as a 32-bit float and written it
-// with six significant digits.
-func sixDigits(number float64) float32 {
-	if math.Abs(number) < 1e4 && number == math.Round(number*100)/100 {
-		return float32(number) // Most scores have no more digits, and formatting is slow.
+// sixDigits returns a score after htslib has written it, with six significant digits.
+func sixDigits(score float32) float32 {
+	number := float64(score)
+	if score == 0 || math.Abs(number) < 1e4 && score == float32(math.Round(number*100)/100) {
+		return score // Most scores have no more digits, and formatting is slow.
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(float64(float32(number)), 'g', 6, 64), 32)
+	if size := math.Abs(number); size >= 1e-4 && size <= 999999 {
+		number = math.Nextafter(number, 2*number) // In this range htslib's kputd rounds a tie away from zero.
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', 6, 64), 32)
 	return float32(rounded)
 }

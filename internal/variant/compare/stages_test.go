@@ -25,13 +25,13 @@ func readVCF(t testing.TB, path string, options vcf.Options) *vcf.File {
 	return file
 }
 
-func prepare(t testing.TB, c corpus.Case) *Truth {
+func benchmarkOf(t testing.TB, c corpus.Case, readTruth vcf.Options) Benchmark {
 	t.Helper()
 	ref, err := fasta.Open(c.Reference, corpus.Read(t, c.Reference), nil, func(string) bool { return true })
 	if err != nil {
 		t.Fatal(err)
 	}
-	b := Benchmark{Reference: ref, Truth: readVCF(t, c.Truth, TruthOptions(""))}
+	b := Benchmark{Reference: ref, Truth: readVCF(t, c.Truth, readTruth)}
 	AdoptPrefix(b.Truth, IsPrefixed(ref.Names))
 	if c.Confident != "" {
 		intervals, err := bed.Read(corpus.Text(t, c.Confident, corpus.Read(t, c.Confident)))
@@ -40,7 +40,12 @@ func prepare(t testing.TB, c corpus.Case) *Truth {
 		}
 		b.Confident = intervals.Intervals
 	}
-	truth, err := Prepare(t.Context(), b)
+	return b
+}
+
+func prepare(t testing.TB, c corpus.Case) *Truth {
+	t.Helper()
+	truth, err := Prepare(t.Context(), benchmarkOf(t, c, TruthOptions("")))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -54,10 +54,13 @@ func readInputs(ctx context.Context, req Request, files Files) (_ *inputs, err e
 }
 
 // checkScores refuses a field that holds text or lists, whose curves would be those of the
-// other records alone. A QUAL of text is only missing, since it was not asked for.
+// other records alone.
 func (in *inputs) checkScores(field string) error {
+	if in.Options.Score.Column == vcf.Qual {
+		return nil
+	}
 	scores := &in.query.Values
-	if scores.NotNumbers > 0 && in.Options.Score.Column != vcf.Qual {
+	if scores.NotNumbers > 0 {
 		return fault.New(fault.InvalidRequest, "the curves need one number for each record, but %.60q is text or a list in %d records of %s; choose another --roc",
 			field, scores.NotNumbers, in.query.Name)
 	}

@@ -70,9 +70,9 @@ type Result struct {
 	Male    bool
 }
 
-// A genome's packed records and index stay alive throughout, and each contig's are soon
-// garbage. The floor sees an exome through without a collection.
-var kind = worker.Define("compare-vcf", worker.GC{Floor: 96 << 20, Percent: 15, Headroom: 48 << 20}, work)
+// A genome keeps about 200 MB alive, beside a contig's bases, and the usual headroom would
+// double that. The floor sees an exome through without a collection.
+var kind = worker.Define("compare-vcf", worker.GC{Floor: 96 << 20, Percent: 10, Headroom: 32 << 20}, work)
 
 // Run runs a comparison in one of the pool's workers.
 func Run(ctx context.Context, pool *worker.Pool, req Request, files Files, onProgress func(Progress) error) (*Result, error) {
