@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/bed"
@@ -69,6 +70,8 @@ type truthContig struct {
 	unpadded *int32
 	// prepared is kept only by Prepare.
 	prepared *preparedContig
+	// blocks is set under xcmp; see [Truth.CountingOrder].
+	blocks atomic.Int32
 }
 
 // Prepare checks a benchmark and does all the work that needs no query. The Truth then

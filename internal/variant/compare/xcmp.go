@@ -1,9 +1,13 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
+	"slices"
 
+	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
@@ -36,9 +40,31 @@ func (m *xcmpMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryCont
 	if _, inQuery := errors.AsType[xcmp.QueryError](err); inQuery {
 		return nil, locate(err, q.file, m.contig.name)
 	}
+	m.contig.blocks.Store(int32(result.Blocks))
 	notes.addXCmpCounts(TruthInput, result.Truth)
 	notes.addXCmpCounts(QueryInput, result.Query)
 	return result.Lines, locate(err, m.name, m.contig.name)
+}
+
+// CountingOrder returns the contigs in the order in which hap.py counts the query that was
+// last compared. That is the reference's order, except under xcmp.
+func (t *Truth) CountingOrder() []string {
+	if t.options.Engine != XCmp {
+		return t.Contigs()
+	}
+	// hap.py sorts the locations as text, in which a range follows its contig's name.
+	location := func(contig string) string {
+		if ranges := t.selection.Locations[contig]; len(ranges) > 0 && ranges[0] != (bed.Interval{End: math.MaxInt32}) {
+			return contig + ":"
+		}
+		return contig
+	}
+	var blocks []string
+	for _, c := range t.contigs {
+		blocks = append(blocks, slices.Repeat([]string{c.name}, int(c.blocks.Load()))...)
+	}
+	slices.SortFunc(blocks, func(a, b string) int { return cmp.Compare(location(a), location(b)) })
+	return xcmp.FileOrder(blocks)
 }
 
 func (n Notes) addXCmpCounts(input string, c xcmp.Counts) {

@@ -37,6 +37,7 @@ func (in *inputs) compare(ctx context.Context, settings comparison.Settings, sin
 	}
 	notes.Merge(in.notes)
 	writer.Note(notes)
+	writer.CountIn(truth.CountingOrder())
 	male := truth.Male()
 	in.Truth, in.query, in.strata = nil, nil, nil // The curves need the room.
 	tables, err := writer.Close()
