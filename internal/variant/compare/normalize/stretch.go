@@ -12,7 +12,7 @@ const StretchGap = batchGap
 
 // A StretchRewriter normalises a contig one stretch at a time, in any order. The stretches
 // together give what [Contig.Normalize] does, provided that no record shifts to within a
-// few bases of the stretch before, and that [Gaps] finds no call at a cut.
+// few bases of the stretch before, and that none [MaySpill].
 type StretchRewriter struct{ pipeline }
 
 // ByStretch returns a StretchRewriter for the contig.
@@ -34,23 +34,32 @@ func (s *StretchRewriter) Rewrite(spare, records []vcf.Record) ([]vcf.Record, er
 	return s.out, nil
 }
 
-// Gaps follows the stretches of a contig in order, to find the gaps at which hap.py may
-// cut it into blocks. The zero value stands at the contig's start.
-type Gaps struct{ end int32 }
-
-// MaySpill takes the next stretch, as it was written and as it was rewritten. It reports
-// whether a call has moved left across such a place, where two blocks would write it.
-func (g *Gaps) MaySpill(records, rewritten []vcf.Record) bool {
-	spills := false
+// CallsEnd returns where the last of some records' calls ends, or 0.
+func CallsEnd(records []vcf.Record) (end int32) {
 	for i := range records {
-		r := &records[i]
-		if !CutterCounts(r) {
-			continue
+		if CutterCounts(&records[i]) {
+			end = max(end, records[i].SpanEnd())
 		}
-		if end := g.end; r.Pos >= end+blockGap {
-			spills = spills || slices.ContainsFunc(rewritten, func(w vcf.Record) bool { return end <= w.Pos && w.Pos < end+blockGap })
-		}
-		g.end = max(g.end, r.SpanEnd())
 	}
-	return spills
+	return end
+}
+
+// MayHoldCut reports whether the bases from start up to end are enough for hap.py to cut the
+// contig there.
+func MayHoldCut(start, end int32) bool { return end-start >= blockGap }
+
+// MaySpill reports whether a call of a stretch has moved left across a place where hap.py
+// may cut the contig, so that two blocks would write it. The calls of the earlier stretches
+// end at callsEnd.
+func MaySpill(callsEnd int32, records, rewritten []vcf.Record) bool {
+	inGap := func(r vcf.Record) bool { return callsEnd <= r.Pos && !MayHoldCut(callsEnd, r.Pos) }
+	for i := range records {
+		if r := &records[i]; CutterCounts(r) {
+			if MayHoldCut(callsEnd, r.Pos) && slices.ContainsFunc(rewritten, inGap) {
+				return true
+			}
+			callsEnd = max(callsEnd, r.SpanEnd())
+		}
+	}
+	return false
 }
