@@ -205,8 +205,9 @@ func hasSNPs(table *quantify.Table) bool {
 	return slices.ContainsFunc(table.Series, func(s quantify.Series) bool { return s.Type == ga4gh.SNP })
 }
 
-// tableColumns returns the columns of extended.csv and the ROC files (happyroc.py).
-func tableColumns(s *Settings, table *quantify.Table) []column {
+// tableColumns returns the columns of extended.csv and the ROC files (happyroc.py). overall
+// tells that they are for one of the curves that have no other subset than "*".
+func tableColumns(s *Settings, table *quantify.Table, overall bool) []column {
 	columns := keyColumns(s)
 	for _, metric := range metrics {
 		columns = append(columns, floatColumn(metric.name, varies, func(r row) float64 {
@@ -219,13 +220,8 @@ func tableColumns(s *Settings, table *quantify.Table) []column {
 	for _, c := range nearMisses {
 		columns = append(columns, c.integerColumn())
 	}
-	size := column{name: "Subset.Size", cellType: stringCell, cell: func(b []byte, r row) []byte {
-		if r.Subset.Name == quantify.Any {
-			return strconv.AppendInt(b, r.Subset.Size, 10)
-		}
-		return appendDecimal(b, r.Subset.Size)
-	}}
-	columns = append(columns, size, confidentSizeColumn.emptyUnless(table.HasConfident), levelColumn)
+	hasSubsets := slices.ContainsFunc(table.Series, func(s quantify.Series) bool { return s.Subset.Name != quantify.Any })
+	columns = append(columns, sizeColumn(hasSubsets && !overall), confidentSizeColumn.emptyUnless(table.HasConfident), levelColumn)
 	snps := hasSNPs(table)
 	for _, c := range counts {
 		columns = append(columns, c.integerColumn(),
@@ -240,6 +236,20 @@ func tableColumns(s *Settings, table *quantify.Table) []column {
 		}
 	}
 	return columns
+}
+
+// sizeColumn has an integer for "*", and for other subsets a text with six decimals.
+func sizeColumn(hasSubsets bool) column {
+	size := column{name: "Subset.Size", cellType: intCell, cell: func(b []byte, r row) []byte {
+		if r.Subset.Name == quantify.Any {
+			return strconv.AppendInt(b, r.Subset.Size, 10)
+		}
+		return appendDecimal(b, r.Subset.Size)
+	}}
+	if hasSubsets {
+		size.cellType = stringCell
+	}
+	return size
 }
 
 func (c column) emptyUnless(present bool) column {

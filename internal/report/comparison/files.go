@@ -113,7 +113,7 @@ func rocSheets(s *Settings, table *quantify.Table, columns []column) []sheet {
 				return s.Type == t && s.Filter == filter && s.IsOverall()
 			})
 			if spans != nil {
-				sheets = append(sheets, sheet{curveID(t, filter), columns, spans})
+				sheets = append(sheets, sheet{curveID(t, filter), tableColumns(s, table, true), spans})
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func summarySheet(table *quantify.Table, columns []column) sheet {
 
 // writeTables writes every file but the annotated VCF and its index.
 func writeTables(sink Sink, s *Settings, table *quantify.Table) error {
-	columns := tableColumns(s, table)
+	columns := tableColumns(s, table, false)
 	extended := sheet{"all.metrics", columns, choose(table, true, false, (*quantify.Series).IsAllOrPass)}
 	curves := rocSheets(s, table, columns)
 	verbose := sheet{columns: verboseColumns(s, table), spans: curves[0].spans}

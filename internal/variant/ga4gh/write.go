@@ -120,7 +120,7 @@ func (w *Writer) Append(p *Part) error {
 		return nil
 	}
 	index := p.index // a copy, which does not keep the blocks alive
-	index.Skew = w.written
+	index.BaseOffset = w.written
 	w.indexed = append(w.indexed, &index)
 	n, err := w.out.Write(p.blocks.Bytes())
 	w.written += n
@@ -135,9 +135,23 @@ func (w *Writer) Close() (index []byte, suffix string, err error) {
 	return tabix.Encode(w.indexed)
 }
 
-// Join returns the whole annotated VCF of the parts, and its .tbi index. That is nil if a
-// position is past 2^29, as none is in a human genome.
+// File is a whole annotated VCF, with what [Writer.Close] returns.
+type File struct {
+	Content, Index []byte
+	IndexSuffix    string
+}
+
+// Join is Assemble for callers that know only of .tbi.
 func Join(parts []*Part) (file, index []byte, err error) {
+	f, err := Assemble(parts)
+	if f.IndexSuffix != ".tbi" {
+		f.Index = nil
+	}
+	return f.Content, f.Index, err
+}
+
+// Assemble returns the annotated VCF of the parts.
+func Assemble(parts []*Part) (File, error) {
 	var header Header
 	for _, p := range parts {
 		header.Contigs, header.Lengths = append(header.Contigs, p.index.Name), append(header.Lengths, p.length)
@@ -146,18 +160,15 @@ func Join(parts []*Part) (file, index []byte, err error) {
 	var out bytes.Buffer
 	w, err := NewWriter(&out, header)
 	if err != nil {
-		return nil, nil, err
+		return File{}, err
 	}
 	for _, p := range parts {
 		if err := w.Append(p); err != nil {
-			return nil, nil, err
+			return File{}, err
 		}
 	}
 	index, suffix, err := w.Close()
-	if suffix != ".tbi" {
-		index = nil
-	}
-	return out.Bytes(), index, err
+	return File{out.Bytes(), index, suffix}, err
 }
 
 func (l *Line) appendRow(b []byte, contig string, regions []byte) []byte {

@@ -31,6 +31,9 @@ type Placement struct {
 
 // Place finds the strata of a contig's lines, whose superloci must be finished.
 // confident is its confident intervals without the padding, if there are any.
+//
+// It may be called for several contigs at once, but only once for each: it lets go of the
+// contig's intervals, so that a genome's shrink as its counts grow.
 func (s *Strata) Place(ref *fasta.Sequence, contig ga4gh.Contig, confident []bed.Interval) *Placement {
 	p := &Placement{lines: len(contig.Lines)}
 	straddles := make([]bool, len(contig.Lines))
@@ -43,6 +46,7 @@ func (s *Strata) Place(ref *fasta.Sequence, contig ga4gh.Contig, confident []bed
 				Name: stratum.name, Lines: extents.within(intervals, straddles), ConfidentSize: sharedBases(intervals, padded.intervals),
 			})
 		}
+		clear(s.byContig[contig.Name])
 	}
 
 	// A line that straddles the edge of a stratum has TS_boundary among its sorted tags.
