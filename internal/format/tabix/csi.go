@@ -35,7 +35,7 @@ func encodeCSI(contigs []*Contig) ([]byte, error) {
 			for _, window := range windows {
 				to = max(to, window.To)
 			}
-			chunk := hts.Chunk{Begin: from.After(c.BaseOffset + c.Skew).HTS(), End: to.After(c.BaseOffset + c.Skew).HTS()}
+			chunk := hts.Chunk{Begin: from.After(c.BaseOffset).HTS(), End: to.After(c.BaseOffset).HTS()}
 			// The builder counts what is added as mapped, and tools print that as the number of
 			// records, so the first bin is added once for each.
 			for more := from < to; more; more = uncounted > 0 {

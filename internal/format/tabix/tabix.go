@@ -28,8 +28,6 @@ type Contig struct {
 	// BaseOffset is how many bytes of the file come before the blocks that the offsets
 	// given to Add count from, so that contigs can be compressed apart.
 	BaseOffset int
-	// Skew is added to BaseOffset, which it is the old name of.
-	Skew int
 
 	records int
 	bins    map[uint32]*[]bgzf.Chunk

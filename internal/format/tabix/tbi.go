@@ -40,7 +40,7 @@ func encodeTBI(contigs []*Contig) []byte {
 	for _, c := range contigs {
 		offsets := func(list ...bgzf.Offset) {
 			for _, o := range list {
-				b = binary.LittleEndian.AppendUint64(b, uint64(o.After(c.BaseOffset+c.Skew)))
+				b = binary.LittleEndian.AppendUint64(b, uint64(o.After(c.BaseOffset)))
 			}
 		}
 		b = appendInt32s(b, len(c.bins)+min(1, c.records))

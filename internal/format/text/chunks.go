@@ -15,20 +15,20 @@ func (f *File) Chunks(chunks []bgzf.Chunk) *Stream {
 	return &Stream{file: f, frames: bufio.NewReaderSize(nil, frameBuffer), chunks: chunks, byChunks: true}
 }
 
-// readChunk reads the frames of a piece, which lies within one chunk.
-func (s *Stream) readChunk(p *Piece) error {
+// readChunk reads the frames of a buffer, which lies within one chunk.
+func (s *Stream) readChunk(b *Buffer) error {
 	if len(s.chunks) == 0 {
 		return io.EOF
 	}
 	chunk := s.chunks[0]
 	if !s.inChunk {
-		s.at, s.inChunk, p.before = chunk.From.Block(), true, chunk.From.InBlock()
+		s.at, s.inChunk, b.before = chunk.From.Block(), true, chunk.From.InBlock()
 		s.frames.Reset(io.NewSectionReader(s.file.data, s.at, s.file.Size-s.at))
 	}
-	for start := s.inflated; s.inChunk && !s.isFull(p, start); {
+	for start := s.inflated; s.inChunk && !s.isFull(b, start); {
 		at, inflated := s.at, s.inflated
 		if at < chunk.To.Block() || chunk.To.InBlock() > 0 {
-			if s.readFrame(p) != nil { // the file's end too, which is not the stream's
+			if s.readFrame(b) != nil { // the file's end too, which is not the stream's
 				return s.file.damaged(errNoFrame)
 			}
 		}
@@ -36,7 +36,7 @@ func (s *Stream) readChunk(p *Piece) error {
 		case at > chunk.To.Block():
 			return s.file.damaged(errNoFrame)
 		case at == chunk.To.Block():
-			p.after = int(s.inflated-inflated) - chunk.To.InBlock()
+			b.after = int(s.inflated-inflated) - chunk.To.InBlock()
 			s.chunks, s.inChunk = s.chunks[1:], false
 		}
 	}

@@ -10,24 +10,25 @@ import (
 )
 
 const (
-	// PieceBytes keeps a piece within a core's cache between reading and parsing.
-	PieceBytes = 256 << 10
-	// framedPieceBytes is less, since unpacking makes a smaller share worth a core.
-	framedPieceBytes = 120 << 10
-	frameBuffer      = 64 << 10
+	// BufferBytes keeps a buffer within a core's cache between reading and parsing.
+	BufferBytes = 256 << 10
+	// framedBufferBytes is less, since unpacking makes a smaller share worth a core.
+	framedBufferBytes = 120 << 10
+	frameBuffer       = 64 << 10
 )
 
-// Stream deals out a text in pieces. Only taking them is serial: the frames of BGZF
+// Stream hands out a text a Buffer at a time. Only taking them is serial: the frames of BGZF
 // and Snappy are unpacked afterwards, by whichever goroutine took them.
 type Stream struct {
-	// text is nil if the pieces are frames.
+	// text is nil if buffers are filled with frames.
 	text io.Reader
 
 	file           *File
 	frames         *bufio.Reader
 	read, inflated int64
 
-	// If byChunks, only chunks are read. While inChunk, the first goes on at a frame at.
+	// If byChunks is set, only the chunks are read. inChunk tells that the first of them is
+	// begun, and at is where in the file its next frame lies.
 	byChunks, inChunk bool
 	chunks            []bgzf.Chunk
 	at                int64
@@ -44,8 +45,8 @@ func (f *File) Stream() *Stream {
 	return &Stream{file: f, frames: bufio.NewReaderSize(f.raw(), frameBuffer)}
 }
 
-// Piece is a stretch of a Stream. One goroutine reuses it, with its buffers.
-type Piece struct {
+// Buffer holds a stretch of a Stream. One goroutine reuses it.
+type Buffer struct {
 	// Text is appended to: by Take, or else by Unpack.
 	Text []byte
 
@@ -55,17 +56,17 @@ type Piece struct {
 	before, after int
 }
 
-// Take reads the next piece into p, and reports whether it is the last. Goroutines must
+// Take reads the next stretch into b, and reports whether it is the last. Goroutines must
 // take turns.
-func (s *Stream) Take(p *Piece) (last bool, err error) {
-	p.frames, p.before, p.after = p.frames[:0], 0, 0
+func (s *Stream) Take(b *Buffer) (last bool, err error) {
+	b.frames, b.before, b.after = b.frames[:0], 0, 0
 	switch {
 	case s.text != nil:
-		err = s.readText(p)
+		err = s.readText(b)
 	case s.byChunks:
-		err = s.readChunk(p)
+		err = s.readChunk(b)
 	default:
-		err = s.readFrames(p)
+		err = s.readFrames(b)
 	}
 	if errors.Is(err, io.EOF) {
 		return true, nil
@@ -73,49 +74,49 @@ func (s *Stream) Take(p *Piece) (last bool, err error) {
 	return false, err
 }
 
-// Unpack completes the Text of a piece that was taken. It may run beside any other call.
-func (s *Stream) Unpack(p *Piece) (err error) {
-	if len(p.frames) == 0 {
+// Unpack completes the Text of a buffer that was taken. It may run beside any other call.
+func (s *Stream) Unpack(b *Buffer) (err error) {
+	if len(b.frames) == 0 {
 		return nil
 	}
-	start := len(p.Text)
-	if p.Text, err = p.unframer.appendAll(s.file.packing, p.Text, p.frames); err != nil {
+	start := len(b.Text)
+	if b.Text, err = b.unframer.appendAll(s.file.packing, b.Text, b.frames); err != nil {
 		return s.file.damaged(err)
 	}
-	if p.after < 0 || p.before+p.after > len(p.Text)-start {
+	if b.after < 0 || b.before+b.after > len(b.Text)-start {
 		return s.file.damaged(errNoFrame)
 	}
-	p.Text = slices.Delete(p.Text[:len(p.Text)-p.after], start, start+p.before)
+	b.Text = slices.Delete(b.Text[:len(b.Text)-b.after], start, start+b.before)
 	return nil
 }
 
 // readText, unlike io.ReadFull, tells the reader's own io.ErrUnexpectedEOF from its end.
-func (s *Stream) readText(p *Piece) (err error) {
-	p.Text = slices.Grow(p.Text, PieceBytes)
-	for end := len(p.Text) + PieceBytes; len(p.Text) < end && err == nil; {
+func (s *Stream) readText(b *Buffer) (err error) {
+	b.Text = slices.Grow(b.Text, BufferBytes)
+	for end := len(b.Text) + BufferBytes; len(b.Text) < end && err == nil; {
 		var n int
-		n, err = s.text.Read(p.Text[len(p.Text):end])
-		p.Text = p.Text[:len(p.Text)+n]
+		n, err = s.text.Read(b.Text[len(b.Text):end])
+		b.Text = b.Text[:len(b.Text)+n]
 	}
 	return err
 }
 
-func (s *Stream) readFrames(p *Piece) error {
-	for start := s.inflated; !s.isFull(p, start); {
-		if err := s.readFrame(p); err != nil {
+func (s *Stream) readFrames(b *Buffer) error {
+	for start := s.inflated; !s.isFull(b, start); {
+		if err := s.readFrame(b); err != nil {
 			return err
 		}
 	}
 	return s.file.checkExpansion(s.read, s.inflated)
 }
 
-// isFull reports whether a piece that began after so much text has enough frames.
-func (s *Stream) isFull(p *Piece, start int64) bool {
-	return s.inflated-start >= framedPieceBytes || len(p.frames) >= framedPieceBytes
+// isFull reports whether a buffer that began after so much text has enough frames.
+func (s *Stream) isFull(b *Buffer, start int64) bool {
+	return s.inflated-start >= framedBufferBytes || len(b.frames) >= framedBufferBytes
 }
 
-// readFrame adds the next frame to a piece, or returns io.EOF.
-func (s *Stream) readFrame(p *Piece) error {
+// readFrame adds the next frame to a buffer, or returns io.EOF.
+func (s *Stream) readFrame(b *Buffer) error {
 	header, err := s.frames.Peek(frameHeaderBytes)
 	if len(header) == 0 {
 		return err
@@ -124,8 +125,8 @@ func (s *Stream) readFrame(p *Piece) error {
 	if size == 0 {
 		return s.file.damaged(errNoFrame)
 	}
-	p.frames = slices.Grow(p.frames, size)[:len(p.frames)+size]
-	frame := p.frames[len(p.frames)-size:]
+	b.frames = slices.Grow(b.frames, size)[:len(b.frames)+size]
+	frame := b.frames[len(b.frames)-size:]
 	if _, err := io.ReadFull(s.frames, frame); err != nil {
 		return s.file.damaged(err)
 	}
@@ -133,3 +134,9 @@ func (s *Stream) readFrame(p *Piece) error {
 	s.read, s.inflated = s.read+int64(size), s.inflated+int64(s.file.packing.inflatedSize(frame))
 	return nil
 }
+
+// Piece is the old name of Buffer.
+type Piece = Buffer
+
+// PieceBytes is the old name of BufferBytes.
+const PieceBytes = BufferBytes

@@ -93,7 +93,7 @@ func indexedContigs(index *tabix.Index) (contigs []indexedContig) {
 // leaves that offset as it was, so this tells a stale index.
 func endsAt(f *text.File, end bgzf.Offset) bool {
 	stream := f.Chunks([]bgzf.Chunk{{From: end, To: bgzf.Offset(0).After(int(f.Size))}})
-	var rest text.Piece
+	var rest text.Buffer
 	for last := false; !last; {
 		var err error
 		if last, err = stream.Take(&rest); err != nil || stream.Unpack(&rest) != nil || len(bytes.TrimSpace(rest.Text)) > 0 {
