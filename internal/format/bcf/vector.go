@@ -75,7 +75,8 @@ func (c *cursor) integer() int {
 		return -1
 	}
 	v := vector{valueType: first[0] & 15}
-	if v.data = c.take(widths[v.valueType]); v.data == nil {
+	v.data = c.take(widths[v.valueType])
+	if v.data == nil {
 		return -1
 	}
 	return v.nextInt()

@@ -51,7 +51,8 @@ func Scan(f *text.File, visit func(line int, contig []byte, i Interval, name []b
 // splitWholeLines takes as many lines as it can. A CR at the very end of the data may
 // be half of a CRLF, so it ends no line yet.
 func splitWholeLines(data []byte, atEOF bool) (advance int, lines []byte, _ error) {
-	switch advance = bytes.LastIndexByte(data, '\n') + 1; {
+	advance = bytes.LastIndexByte(data, '\n') + 1
+	switch {
 	case atEOF:
 		advance = len(data)
 	case advance == 0 && len(data) > 0:

@@ -82,7 +82,8 @@ func (t indexed) open(records []fai.Record, want func(string) bool) *Reference {
 		ref.Names = append(ref.Names, r.Name)
 		if wanted {
 			seq := wrapped(nil, r.Length, r.BasesPerLine, r.BytesPerLine-r.BasesPerLine)
-			if seq.packed, seq.offset = t.packed, start; t.packed == nil {
+			seq.packed, seq.offset = t.packed, start
+			if t.packed == nil {
 				seq.lines = t.plain[start:end]
 			}
 			ref.Sequences[r.Name] = seq

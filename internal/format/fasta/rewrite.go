@@ -53,7 +53,8 @@ func (w *rewriter) addBases(lines []byte) error {
 		for len(bases) > 0 {
 			n := min(len(bases), rewrittenWidth-w.length%rewrittenWidth)
 			w.write(bases[:n])
-			if bases, w.length = bases[n:], w.length+n; w.length%rewrittenWidth == 0 {
+			bases, w.length = bases[n:], w.length+n
+			if w.length%rewrittenWidth == 0 {
 				w.write([]byte{'\n'})
 			}
 		}

@@ -60,7 +60,8 @@ func (c *Contig) isTooLong() bool { return len(c.windows) > 1<<(positionBits-win
 // what that can hold.
 func Encode(contigs []*Contig) (index []byte, suffix string, err error) {
 	var content []byte
-	if suffix = ".tbi"; slices.ContainsFunc(contigs, (*Contig).isTooLong) {
+	suffix = ".tbi"
+	if slices.ContainsFunc(contigs, (*Contig).isTooLong) {
 		suffix = ".csi"
 		content, err = encodeCSI(contigs)
 	} else {

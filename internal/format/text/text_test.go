@@ -43,7 +43,7 @@ func streamed(content []byte, visit func([]byte)) error {
 	if err != nil {
 		return err
 	}
-	var p text.Piece
+	var p text.Buffer
 	for stream, last := f.Stream(), false; !last && err == nil; p.Text = p.Text[:0] {
 		if last, err = stream.Take(&p); err == nil {
 			err = stream.Unpack(&p)

@@ -44,7 +44,8 @@ func countAlts(ref, alt []byte) (int, error) {
 	count := 0
 	for rest := alt; rest != nil; count++ {
 		var allele []byte
-		if allele, rest = cut(rest, ','); !isToken(allele) && !isSymbolic(allele) {
+		allele, rest = cut(rest, ',')
+		if !isToken(allele) && !isSymbolic(allele) {
 			return 0, fmt.Errorf("ALT %.40q is not a list of alleles", alt)
 		}
 	}

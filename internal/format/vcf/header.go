@@ -163,7 +163,8 @@ func parseDeclaration(fields string) (d declaration) {
 		var key, value string
 		key, fields, _ = strings.Cut(fields, "=")
 		value, fields, _ = strings.Cut(fields[quotedLength(fields):], ",")
-		switch value = strings.TrimSpace(value); strings.TrimSpace(key) {
+		value = strings.TrimSpace(value)
+		switch strings.TrimSpace(key) {
 		case "ID":
 			d.id = value
 		case "Number":

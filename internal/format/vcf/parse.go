@@ -234,7 +234,8 @@ func (p *parser) parseSample(r *Record, l *line, c *columns, odd *odditySet) err
 		r.Filter = p.keys.withSampleFilters(r.Filter, values.ft, odd)
 	}
 	if len(values.gt) > 0 {
-		if r.GT = readGT(values.gt, odd); r.GT == nil {
+		r.GT = readGT(values.gt, odd)
+		if r.GT == nil {
 			return fmt.Errorf("GT %.40q is not a genotype", values.gt)
 		}
 	}

@@ -77,7 +77,8 @@ func (c *keyCache) readSample(values *sampleValues, keys, sample []byte, odd *od
 			}
 		}
 		field := sample[start:end]
-		switch values.last = kind; {
+		values.last = kind
+		switch {
 		case kind == gtField:
 			values.gt = field
 		case kind == ftField:

@@ -32,7 +32,8 @@ type Field struct {
 // ParseField reads "QUAL", "INFO/key" or "FORMAT/key", as bcftools spells them.
 func ParseField(name string) (Field, error) {
 	column, key, _ := strings.Cut(name, "/")
-	switch column = strings.ToUpper(column); {
+	column = strings.ToUpper(column)
+	switch {
 	case strings.EqualFold(name, "QUAL"):
 		return Field{}, nil
 	case key == "":
@@ -126,7 +127,8 @@ func (c *columns) find(f Field) []byte {
 		for keys != nil {
 			var key, value []byte
 			key, keys = cut(keys, ':')
-			if value, values = cut(values, ':'); string(key) == f.Key {
+			value, values = cut(values, ':')
+			if string(key) == f.Key {
 				return value
 			}
 		}
@@ -174,7 +176,8 @@ func (c *columns) evidence(r *Record) Evidence {
 	e := Evidence{Record: *r}
 	e.Qual, _ = c.number(Field{})
 	e.GQ, _ = c.number(Field{Format, "GQ"})
-	if e.DP, _ = c.number(Field{Format, "DP"}); math.IsNaN(e.DP) {
+	e.DP, _ = c.number(Field{Format, "DP"})
+	if math.IsNaN(e.DP) {
 		e.DP, _ = c.number(Field{Info, "DP"})
 	}
 	if written := c.find(Field{Format, "AD"}); len(written) > 0 && string(written) != "." {

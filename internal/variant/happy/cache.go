@@ -96,7 +96,8 @@ func (c *cache) evict(trash string) {
 	var total int64
 	for _, info := range idle {
 		dir := filepath.Join(c.references(), info.Name())
-		if total += treeSize(dir); total > c.size {
+		total += treeSize(dir)
+		if total > c.size {
 			if err := os.Rename(dir, filepath.Join(trash, info.Name())); err != nil {
 				c.log.Warn("cannot evict a prepared reference", "error", err)
 			}
