@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
+	"github.com/truthscore/truthscore/demo"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -38,7 +39,9 @@ func TestAPrivateServerReadsInPlaceAndEndsWithItsParent(t *testing.T) {
 
 			conn := must(grpc.NewClient("unix:"+filepath.Join(dir, "socket"), grpc.WithTransportCredentials(insecure.NewCredentials())))
 			defer conn.Close()
-			stream := must(pb.NewScoringServiceClient(conn).ScoreVCF(t.Context(), demoRequest(demoPath("careful.vcf.gz"))))
+			req := demo.Round()
+			req.Queries[0].Vcf = &pb.File{Source: &pb.File_Path{Path: demoPath("careful.vcf.gz")}}
+			stream := must(pb.NewScoringServiceClient(conn).ScoreVCF(t.Context(), req))
 			var result *pb.Result
 			for result == nil {
 				result = must(stream.Recv()).GetResult()
