@@ -17,9 +17,9 @@ func otlpExporter[E any](signal string, log *slog.Logger, overGRPC, overHTTP fun
 	switch protocol := strings.ToLower(otlpSetting(signal, "PROTOCOL")); protocol {
 	case "grpc":
 		create = overGRPC
-	case "", "http/protobuf":
+	case "", "http/protobuf", "http/json": // The exporter picks its encoding itself.
 	default:
-		log.Warn("ignoring an OTLP protocol other than grpc and http/protobuf", "protocol", protocol)
+		log.Warn("ignoring an OTLP protocol that is not known", "protocol", protocol)
 	}
 	exporter, err := create()
 	if err != nil {

@@ -143,10 +143,10 @@ func TestOTLPCanBeTurnedOff(t *testing.T) {
 
 func TestOTELSettingsThatCannotBeUsedOnlyWarn(t *testing.T) {
 	for setting, exports := range map[string]bool{
-		"OTEL_RESOURCE_ATTRIBUTES=a=b,":         true,
-		"OTEL_TRACES_EXPORTER=console, OTLP":    true,
-		"OTEL_TRACES_EXPORTER=zipkin":           false,
-		"OTEL_EXPORTER_OTLP_PROTOCOL=http/json": true,
+		"OTEL_RESOURCE_ATTRIBUTES=a=b,":      true,
+		"OTEL_TRACES_EXPORTER=console, OTLP": true,
+		"OTEL_TRACES_EXPORTER=zipkin":        false,
+		"OTEL_EXPORTER_OTLP_PROTOCOL=thrift": true,
 	} {
 		c, url := collect(t, "http/protobuf")
 		m := newMachine(t, setting, "OTEL_EXPORTER_OTLP_ENDPOINT="+url)
