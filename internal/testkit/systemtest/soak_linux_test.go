@@ -35,18 +35,19 @@ const (
 
 // These tell how many calls lie between two events of a kind.
 const (
-	batchEvery      = 600
-	damageEvery     = 50
-	workerKillEvery = 150
-	serverKillEvery = 2000
+	batchEvery      = 100
+	damageEvery     = 25
+	workerKillEvery = 100
+	serverKillEvery = 1000
 )
 
 // soak is a stream of mixed calls to three servers that are being harmed meanwhile.
 // A job is one callset or table.
 type soak struct {
 	*tinyRound
-	replicas *replicas
-	table    []*pb.ScoreAnnotationsResponse
+	replicas    *replicas
+	tablePath   string
+	wantOfTable []*pb.ScoreAnnotationsResponse
 
 	calls                                         atomic.Int64
 	callsets, tables, batches, refused, cancelled atomic.Int64
@@ -62,7 +63,8 @@ func TestSoak(t *testing.T) {
 		fmt.Sprint("--jobs=", soakWorkers), "--queue=4")
 	survivor := s.replicas.all()[0] // It is never killed, so that growth would show.
 	c := connect(t, survivor.address)
-	s.table = must(scoreTable(t.Context(), c))
+	s.tablePath = s.write("table.csv", []byte(soakTable))
+	s.wantOfTable = must(s.scoreTable(c))
 	_ = c.Close()
 	goroutines, descriptors := survivor.holdings()
 
@@ -123,8 +125,9 @@ func (s *service) checkNothingIsLeft() {
 	}
 }
 
-func scoreTable(ctx context.Context, c *client.Client) (events []*pb.ScoreAnnotationsResponse, err error) {
-	err = c.ScoreAnnotations(ctx, &pb.ScoreAnnotationsRequest{Table: soakTable, Rank: "none"}, func(event *pb.ScoreAnnotationsResponse) error {
+func (s *soak) scoreTable(c *client.Client) (events []*pb.ScoreAnnotationsResponse, err error) {
+	req := &pb.ScoreAnnotationsRequest{Inputs: []*pb.File{client.File(s.tablePath)}, Rank: "none"}
+	err = c.ScoreAnnotations(s.t.Context(), req, func(event *pb.ScoreAnnotationsResponse) error {
 		if event.GetProgress() == nil {
 			events = append(events, event)
 		}
@@ -208,11 +211,11 @@ func (s *soak) checkBadBesideGood(c *client.Client, number int, bad, good string
 }
 
 func (s *soak) checkTable(c *client.Client) error {
-	events, err := scoreTable(s.t.Context(), c)
+	events, err := s.scoreTable(c)
 	if err != nil {
 		return err
 	}
-	if !slices.EqualFunc(events, s.table, func(a, b *pb.ScoreAnnotationsResponse) bool { return proto.Equal(a, b) }) {
+	if !slices.EqualFunc(events, s.wantOfTable, func(a, b *pb.ScoreAnnotationsResponse) bool { return proto.Equal(a, b) }) {
 		return fmt.Errorf("got %v", events)
 	}
 	s.tables.Add(1)
@@ -234,23 +237,24 @@ func (s *soak) harm(call int) {
 			_ = syscall.Kill(workers[random.IntN(len(workers))], syscall.SIGKILL)
 			s.workerKills++
 		}
-	case call%damageEvery == 40:
+	case call%damageEvery == 15:
 		s.damage(server, random)
 	}
 }
 
 // damage changes a stored file so that it still reads well, but would score wrongly:
-// the truth, the reference, or any other.
+// the truth, the reference, the table or any other.
 func (s *soak) damage(server *service, random *rand.Rand) {
-	paths := must(filepath.Glob(server.storePath("sha256/*")))
-	if round := random.IntN(4); round < 2 {
-		paths = []string{server.storePath("sha256/" + digest.OfBytes(must(os.ReadFile([]string{s.truth, s.reference}[round]))))}
+	pattern := "*"
+	if original := []string{s.truth, s.reference, s.tablePath, "", ""}[random.IntN(5)]; original != "" {
+		pattern = digest.OfBytes(must(os.ReadFile(original)))
 	}
+	paths := must(filepath.Glob(server.storePath("sha256/" + pattern)))
 	if len(paths) == 0 {
 		return
 	}
 	file, err := os.OpenFile(paths[random.IntN(len(paths))], os.O_RDWR, 0)
-	if err != nil { // It was evicted, or is yet to be uploaded again.
+	if err != nil { // It has just been evicted.
 		return
 	}
 	defer file.Close()
@@ -258,7 +262,7 @@ func (s *soak) damage(server *service, random *rand.Rand) {
 	if random.IntN(2) == 0 {
 		_ = file.Truncate(int64(bytes.LastIndexByte(bytes.TrimSpace(content), '\n') + 1))
 	} else {
-		_, _ = file.WriteAt([]byte(strings.NewReplacer("1/1", "0/1", "ACG", "TTT").Replace(string(content))), 0)
+		_, _ = file.WriteAt([]byte(strings.NewReplacer("1/1", "0/1", "ACG", "TTT", "562,0", "562,1").Replace(string(content))), 0)
 	}
 	s.damaged++
 }
