@@ -74,9 +74,7 @@ func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryC
 		return nil, locate(err, q.file, m.contig.name)
 	}
 	notes.Add(Unassessed, QueryInput, pastContigEnd, len(q.records)-len(callset.Records))
-	for i := 0; q.asWritten && i < len(callset.Records); i++ {
-		callset.Records[i].Filter = filterAsRead(&callset.Records[i]) // Only rewriting moves FT into FILTER.
-	}
+	m.showAsVCFEval(callset.Records, q.asWritten)
 	truth, query := classify.Side{Records: m.callset.Records}, classify.Side{Records: callset.Records, AsWritten: q.asWritten}
 	if truth.Outcomes, query.Outcomes, err = match.ContigWatched(ctx, m.contig.ref, m.callset, callset, q.tooComplex); err != nil {
 		return nil, locate(err, q.file, m.contig.name)
@@ -85,4 +83,18 @@ func (m *vcfevalMatcher) lines(ctx context.Context, spare []ga4gh.Line, q queryC
 	notes.addOutcomes(QueryInput, query.Outcomes)
 	lines, err := m.classifier.Lines(spare, truth, query, detail)
 	return lines, locate(err, m.name, m.contig.name)
+}
+
+// showAsVCFEval gives the query's records the FILTER and the score that vcfeval writes.
+func (m *vcfevalMatcher) showAsVCFEval(records []vcf.Record, asWritten bool) {
+	const negligible = 1e-8
+	for i := range records {
+		r := &records[i]
+		if asWritten { // Only rewriting moves FT into FILTER.
+			r.Filter = filterAsRead(r)
+		}
+		if m.options.Score.Column != vcf.Qual && -negligible <= r.Qual && r.Qual <= negligible {
+			r.Qual = 0 // This also drops the sign of GATK's -0.000e+00 (RocScoreField.java).
+		}
+	}
 }

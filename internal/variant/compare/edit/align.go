@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // hap.py's scores. A gap of k bases costs gapOpen + k.
@@ -17,7 +19,7 @@ const (
 	// otherLetter is the code of a letter that scores 0 against anything.
 	otherLetter = 4
 
-	defaultTile = 512
+	maxTile = 512
 )
 
 // step is a column of an alignment, or a whole gap: the bases it uses of each side.
@@ -34,7 +36,7 @@ type scores struct{ best, gap int32 }
 type aligner struct {
 	tile int
 
-	alt string
+	ref, alt string
 	// profile holds, for each letter code, its score against every column.
 	profile [otherLetter + 1][]int8
 	// above holds the row above each row of tiles, and before the column before each
@@ -108,7 +110,7 @@ func (a *aligner) align(ref, alt string) iter.Seq[step] {
 }
 
 func (a *aligner) start(ref, alt string) {
-	a.alt, a.tile, a.top = alt, cmp.Or(a.tile, defaultTile), -1
+	a.ref, a.alt, a.tile, a.top = ref, alt, cmp.Or(a.tile, maxTile), -1
 	for code := range a.profile {
 		a.profile[code] = a.profile[code][:0]
 		for i := range len(ref) {
@@ -130,25 +132,32 @@ func (a *aligner) start(ref, alt string) {
 	}
 }
 
-// fillEdges scores all tiles but the last, and keeps their edges.
+// fillEdges scores all tiles but the last, and keeps their edges. A tile needs only those
+// above it and before it, so the tiles of one antidiagonal are scored side by side.
 func (a *aligner) fillEdges() {
-	columns := a.above.width - 1
-	for top := 0; top < len(a.alt); top += a.tile {
-		for left := 0; left < columns && (top+a.tile < len(a.alt) || left+a.tile < columns); left += a.tile {
-			width := min(a.tile, columns-left)
-			a.rows.resize(1, width)
-			line, before := a.rows.line(0), a.before.line(left/a.tile)
-			copy(line, a.above.line(top / a.tile)[1+left:])
-			for row := top; row < min(top+a.tile, len(a.alt)); row++ {
-				last := nextRow(line, a.profile[letterCode(a.alt[row])][left:], a.corner(row, top, left), before[1+row].gap)
-				if left+width < columns {
-					a.before.line(1 + left/a.tile)[1+row] = last
-				}
-			}
-			if top+a.tile < len(a.alt) {
-				copy(a.above.line(1 + top/a.tile)[1+left:], line)
-			}
-		}
+	tall, wide := 1+(len(a.alt)-1)/a.tile, 1+(len(a.ref)-1)/a.tile
+	for diagonal := range tall + wide - 2 {
+		first := max(0, diagonal-wide+1)
+		_ = parallel.Each(min(tall, diagonal+1)-first, func(i int) error {
+			a.passTile(first+i, diagonal-first-i)
+			return nil
+		})
+	}
+}
+
+// passTile finds the bottom and right edges of the tile in a row and a column of tiles.
+func (a *aligner) passTile(tileRow, tileColumn int) {
+	top, left := tileRow*a.tile, tileColumn*a.tile
+	bottom, right := min(top+a.tile, len(a.alt)), min(left+a.tile, len(a.ref))
+	above, before := a.above.line(tileRow)[1+left:1+right], a.before.line(tileColumn)[1+top:1+bottom]
+	var t wavefront
+	t.load(a.ref[left:right], a.alt[top:bottom], above, before, a.corner(top, top, left))
+	t.sweep()
+	if bottom < len(a.alt) {
+		t.bottomEdge(a.above.line(tileRow + 1)[1+left:1+right], before[len(before)-1].best)
+	}
+	if right < len(a.ref) {
+		t.rightEdge(a.before.line(tileColumn + 1)[1+top:1+bottom], above[len(above)-1].best)
 	}
 }
 
@@ -160,9 +169,8 @@ func (a *aligner) corner(row, top, left int) int32 {
 	return a.before.line(left / a.tile)[row].best
 }
 
-// nextRow turns a row of scores into the one below, and returns its last cell as a
-// column has it. Nearly all the time of a long alignment is spent here.
-func nextRow(row []scores, profile []int8, corner, deletion int32) scores {
+// nextRow turns a row of scores into the one below.
+func nextRow(row []scores, profile []int8, corner, deletion int32) {
 	profile = profile[:len(row)]
 	for i, above := range row {
 		gapless := max(corner+int32(profile[i]), above.gap)
@@ -170,7 +178,6 @@ func nextRow(row []scores, profile []int8, corner, deletion int32) scores {
 		corner, row[i] = above.best, scores{best: best, gap: max(above.gap, best-gapOpen) - 1}
 		deletion = max(deletion, gapless-gapOpen) - 1
 	}
-	return scores{best: row[len(row)-1].best, gap: deletion}
 }
 
 // cell holds the best alignments that end in one cell: of any kind, and in each gap.

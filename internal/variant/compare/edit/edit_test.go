@@ -59,6 +59,21 @@ func TestPiecesRebuildTheEditWhateverTheTileSize(t *testing.T) {
 	}
 }
 
+// A tile as large as the table is scored row by row, and so checks the wavefront.
+func TestLongAllelesAlignAsInOneTile(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 10 {
+		ref, alt := related(rng, 600+rng.IntN(900))
+		other, _ := related(rng, 2+rng.IntN(900))
+		for _, e := range []Edit{{0, ref, alt}, {0, ref, other}, {0, other + ref, strings.Repeat("A", 700) + ref}} {
+			whole := Decomposer{aligner: aligner{tile: 1 << 20}}
+			if got, want := new(Decomposer).Pieces(e), whole.Pieces(e); !slices.Equal(got, want) {
+				t.Fatalf("%v: got %v, want %v", e, got, want)
+			}
+		}
+	}
+}
+
 func BenchmarkLongAlignment(b *testing.B) {
 	ref, alt := related(rand.New(rand.NewPCG(1, 1)), 10_000)
 	var d Decomposer
