@@ -2,14 +2,15 @@ package client
 
 import (
 	"context"
+	"strings"
 
 	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
 // ScoreAnnotations scores taxonomic annotators and passes each event of the stream
-// to handle. Files made by [File], [AnnotationFiles] and [TaxdumpFiles] are uploaded
-// if the server lacks them.
+// to handle. Files made by [File], [AnnotationFiles], [SheetOutputs] and [TaxdumpFiles]
+// are uploaded if the server lacks them.
 func (c *Client) ScoreAnnotations(ctx context.Context, req *pb.ScoreAnnotationsRequest, handle func(*pb.ScoreAnnotationsResponse) error) error {
 	return stream(ctx, c, pb.ScoringServiceClient.ScoreAnnotations, req, kindOfAnnotationEvent, handle)
 }
@@ -27,13 +28,16 @@ func kindOfAnnotationEvent(event *pb.ScoreAnnotationsResponse) eventKind {
 	}
 }
 
-// AnnotationFiles returns a request's inputs for a table, or for a folder of tables
-// or of raw classifier outputs, on this machine. The folder's files that the server
-// would skip are not sent, but returned as skipped.
+// AnnotationFiles returns a request's inputs and skipped files for a table, or for a folder
+// of tables or of classifiers' outputs, on this machine. For a folder, also set the
+// request's Folder.
 func AnnotationFiles(tableOrFolder string) (inputs []*pb.File, skipped []*pb.SkippedFile, err error) {
-	paths, left, err := layout.Annotations(tableOrFolder)
+	if !layout.IsFolder(tableOrFolder) {
+		return filesAt([]string{tableOrFolder}), nil, nil // Whoever opens it says what is wrong.
+	}
+	paths, left, err := layout.Folder(tableOrFolder)
 	for _, file := range left {
-		skipped = append(skipped, &pb.SkippedFile{Name: file.Name, Reason: string(file.Reason)})
+		skipped = append(skipped, &pb.SkippedFile{Name: validText(file.Name), Reason: string(file.Reason)})
 	}
 	return filesAt(paths), skipped, err
 }
@@ -50,3 +54,6 @@ func filesAt(paths []string) (files []*pb.File) {
 	}
 	return files
 }
+
+// validText makes a path fit for a protobuf string.
+func validText(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }

@@ -1,8 +1,7 @@
 package server
 
 import (
-	"strconv"
-	"unicode/utf8"
+	"iter"
 
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/proto"
@@ -12,174 +11,114 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-const (
-	// annotationRunBytes is where a list is split between events.
-	annotationRunBytes = 256 << 10
-	maxSkippedFiles    = 100
-)
-
-// annotationEvents encodes a ScoreAnnotations stream.
-type annotationEvents struct {
-	stream grpc.ServerStreamingServer[pb.ScoreAnnotationsResponse]
-}
+// annotationRunBytes is where a list is split between events.
+const annotationRunBytes = 256 << 10
 
 type annotationEvent = pb.ScoreAnnotationsResponse
 
-func (e annotationEvents) round(round *pb.RoundVersion) error {
-	return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Round{Round: round}})
+// annotationEvents sends a ScoreAnnotations stream. After an error it sends nothing more.
+type annotationEvents struct {
+	stream grpc.ServerStreamingServer[annotationEvent]
+	err    error
 }
 
-func (e annotationEvents) progress(p taxonomy.Progress) error {
-	return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Progress{
-		Progress: &pb.ReadProgress{BytesDone: p.Done, BytesTotal: p.Total},
-	}})
+func (e *annotationEvents) send(event *annotationEvent) {
+	if e.err == nil {
+		e.err = e.stream.Send(event)
+	}
 }
 
-func (e annotationEvents) result(summary *pb.AnnotationSummary, result *taxonomy.Result, scoresOnly bool) error {
-	if err := e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Summary{Summary: summary}}); err != nil {
-		return err
-	}
-	section := &pb.SectionSummary{
-		Rank: summary.GetRank(), Group: taxon.AllReads, RowsRead: result.Reads, RowsWithTruth: result.Kept, EqualAbundances: result.EqualAbundances,
-	}
-	if err := e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Section{Section: section}}); err != nil {
-		return err
-	}
-	if !scoresOnly {
-		if err := e.confusion(result); err != nil {
-			return err
-		}
-	}
-	for _, scores := range result.Annotators {
-		err := sendInRuns(scores.Purity, encodePurity, func(run []*pb.TaxonPurity) error {
-			return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Purity{
-				Purity: &pb.Purity{Annotator: labelText(scores.Name), Taxa: run},
-			}})
-		})
-		if err != nil {
-			return err
-		}
-		if err := e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Scores{Scores: encodeAnnotatorScores(scores)}}); err != nil {
-			return err
-		}
-	}
-	return nil
+func (e *annotationEvents) round(round *pb.RoundVersion) error {
+	e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Round{Round: round}})
+	return e.err
 }
 
-func (e annotationEvents) confusion(result *taxonomy.Result) error {
-	named := func(label string) *pb.Taxon {
-		return &pb.Taxon{Label: labelText(label), Name: labelText(result.Names[label])}
-	}
-	err := sendInRuns(result.Taxa, named, func(run []*pb.Taxon) error {
-		return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Taxa{Taxa: &pb.Taxa{Taxa: run}}})
-	})
-	if err != nil {
-		return err
-	}
-	for _, scores := range result.Annotators {
-		err := sendInRuns(scores.Confusion, encodeCell, func(run []*pb.ConfusionCell) error {
-			return e.stream.Send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Confusion{
-				Confusion: &pb.Confusion{Annotator: labelText(scores.Name), Cells: run},
-			}})
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+func (e *annotationEvents) progress(p taxonomy.Progress) error {
+	e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Progress{Progress: &pb.ReadProgress{BytesDone: p.Done, BytesTotal: p.Total}}})
+	return e.err
 }
 
-// sendInRuns encodes a list and sends it in runs of about annotationRunBytes.
-func sendInRuns[Item any, Message proto.Message](items []Item, encode func(Item) Message, send func([]Message) error) error {
-	var run []Message
-	size := 0
-	for i, item := range items {
-		run = append(run, encode(item))
-		if size += proto.Size(run[len(run)-1]); size >= annotationRunBytes || i == len(items)-1 {
-			if err := send(run); err != nil {
-				return err
+func (e *annotationEvents) combinedTable(chunk []byte) error {
+	e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_CombinedTable{CombinedTable: chunk}})
+	return e.err
+}
+
+func (e *annotationEvents) result(summary *pb.AnnotationSummary, notes []string, result *taxonomy.Result, scoresOnly bool) error {
+	e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Summary{Summary: summary}})
+	for run := range runsOf(encodeOutputs(result.Samples), func(o *pb.OutputSummary) (*pb.OutputSummary, int) { return o, proto.Size(o) }) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Outputs{Outputs: &pb.OutputSummaries{Outputs: run}}})
+	}
+	for run := range runsOf(notes, func(note string) (string, int) { return labelText(note), len(note) }) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Notes{Notes: &pb.AnnotationNotes{Notes: run}}})
+	}
+	for i := 0; i < len(result.Sections) && e.err == nil; i++ {
+		section := &result.Sections[i]
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Section{Section: encodeSection(section)}})
+		if !scoresOnly {
+			e.taxaAndConfusion(section, result.Taxa)
+		}
+		for _, scores := range section.Annotators {
+			e.annotator(scores)
+		}
+	}
+	return e.err
+}
+
+func (e *annotationEvents) taxaAndConfusion(section *taxon.Section, known map[string]taxonomy.Taxon) {
+	described := func(label string) *pb.Taxon {
+		return &pb.Taxon{Label: labelText(label), Name: labelText(known[label].Name), Rank: labelText(string(known[label].Rank))}
+	}
+	for run := range messageRuns(section.Taxa, described) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Taxa{Taxa: &pb.Taxa{Taxa: run}}})
+	}
+	for run := range messageRuns(section.CalledTaxa(), described) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_CalledTaxa{CalledTaxa: &pb.Taxa{Taxa: run}}})
+	}
+	for _, scores := range section.Annotators {
+		for run := range messageRuns(section.Collapse(scores.Confusion), encodeCell) {
+			e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Confusion{Confusion: &pb.Confusion{Annotator: labelText(scores.Name), Cells: run}}})
+		}
+	}
+}
+
+func (e *annotationEvents) annotator(scores taxon.Scores) {
+	name := labelText(scores.Name)
+	for run := range messageRuns(scores.Confusion, encodeCell) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_UncollapsedConfusion{UncollapsedConfusion: &pb.Confusion{Annotator: name, Cells: run}}})
+	}
+	for run := range messageRuns(scores.FalseTaxa, encodeFalseTaxon) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_FalseTaxa{FalseTaxa: &pb.FalseTaxa{Annotator: name, Taxa: run}}})
+	}
+	for run := range messageRuns(scores.Purity, encodePurity) {
+		e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Purity{Purity: &pb.Purity{Annotator: name, Taxa: run}}})
+	}
+	e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Classification{Classification: encodeClassification(scores)}})
+	e.send(&annotationEvent{Event: &pb.ScoreAnnotationsResponse_Scores{Scores: encodeAnnotatorScores(scores)}})
+}
+
+// runsOf encodes a list, and yields it in runs of about annotationRunBytes.
+func runsOf[Item, Encoded any](items []Item, encode func(Item) (_ Encoded, bytes int)) iter.Seq[[]Encoded] {
+	return func(yield func([]Encoded) bool) {
+		var run []Encoded
+		size := 0
+		for i, item := range items {
+			encoded, bytes := encode(item)
+			run, size = append(run, encoded), size+bytes
+			if size < annotationRunBytes && i < len(items)-1 {
+				continue
+			}
+			if !yield(run) {
+				return
 			}
 			run, size = nil, 0
 		}
 	}
-	return nil
 }
 
-// labelText makes a label fit for a protobuf string. Bytes that are not UTF-8 are
-// escaped and not replaced, so that labels stay distinct.
-func labelText(label string) string {
-	if utf8.ValidString(label) {
-		return label
-	}
-	quoted := strconv.Quote(label)
-	return quoted[1 : len(quoted)-1]
-}
-
-func encodeAnnotationSummary(result *taxonomy.Result, job taxonomy.Request, taxdumpSent bool) *pb.AnnotationSummary {
-	summary := &pb.AnnotationSummary{
-		Rank:            string(job.Rank),
-		RawOutputs:      result.Raw,
-		FilesScored:     int64(result.Files),
-		RowsRead:        result.Reads,
-		RowsWithTruth:   result.Kept,
-		UnknownIds:      encodeIDs(result.Unknown),
-		MergedIds:       encodeIDs(result.Merged),
-		AboveRankIds:    encodeIDs(result.AboveRank),
-		EqualAbundances: result.EqualAbundances,
-		ShortLines:      result.ShortLines,
-		RepeatedReads:   result.RepeatedReads,
-	}
-	for _, file := range result.Skipped[:min(len(result.Skipped), maxSkippedFiles)] {
-		summary.SkippedFiles = append(summary.SkippedFiles, &pb.SkippedFile{Name: file.Name, Reason: string(file.Reason)})
-	}
-	if t := result.Taxonomy; t != nil {
-		summary.Taxonomy = &pb.TaxonomyInfo{Source: "server", Nodes: int64(t.Nodes), MergedIds: int64(t.Merges)}
-		if taxdumpSent {
-			summary.Taxonomy.Source = "request"
-		}
-		for _, file := range job.Taxdump {
-			summary.Taxonomy.Files = append(summary.Taxonomy.Files, labelText(file.Name))
-		}
-	}
-	return summary
-}
-
-func encodeIDs(ids taxonomy.IDs) *pb.TaxidCount {
-	if ids.Count == 0 {
-		return nil
-	}
-	count := &pb.TaxidCount{Count: int64(ids.Count)}
-	for _, id := range ids.Examples {
-		count.Examples = append(count.Examples, labelText(id))
-	}
-	return count
-}
-
-func encodeCell(c taxon.Cell) *pb.ConfusionCell {
-	return &pb.ConfusionCell{Truth: labelText(c.Truth), Call: labelText(c.Call), Reads: c.Reads}
-}
-
-func encodePurity(p taxon.Purity) *pb.TaxonPurity {
-	return &pb.TaxonPurity{
-		Truth: labelText(p.Truth), MajorityPred: labelText(p.Majority),
-		NTrue: p.Reads, NMajority: p.MajorityReads, NPredictedAsMajority: p.CalledMajority,
-		Recall: p.Recall, Precision: p.Precision, F1: p.F1,
-	}
-}
-
-func encodeAnnotatorScores(scores taxon.Scores) *pb.AnnotatorScores {
-	row := &pb.AnnotatorScores{Annotator: labelText(scores.Name), NReads: scores.Reads, NTaxa: uint64(scores.Taxa)}
-	m := scores.Metrics
-	if m == nil {
-		return row
-	}
-	row.Accuracy, row.F1Micro, row.F1 = &m.Accuracy, &m.Accuracy, &m.Accuracy
-	row.PrecisionMacro, row.RecallMacro, row.F1Macro, row.F1Weighted = &m.PrecisionMacro, &m.RecallMacro, &m.F1Macro, &m.F1Weighted
-	row.R2, row.AccuracyPurity, row.F1Purity = &m.R2, &m.AccuracyPurity, &m.F1Purity
-	row.Tpr, row.Tnr, row.Fpr, row.Fnr = &m.TPR, &m.TNR, &m.FPR, &m.FNR
-	row.TpPct, row.TnPct, row.FpPct, row.FnPct = new(100*m.TPR), new(100*m.TNR), new(100*m.FPR), new(100*m.FNR)
-	row.OpalTp, row.OpalFp, row.OpalFn = new(uint64(m.TaxaFound)), new(uint64(0)), new(uint64(m.TaxaMissed))
-	row.Completeness, row.OpalPurity, row.OpalF1, row.Jaccard = &m.Completeness, &m.ProfilePurity, &m.ProfileF1, &m.Jaccard
-	row.L1Norm, row.BrayCurtis = &m.L1Norm, &m.BrayCurtis
-	return row
+// messageRuns is runsOf for items that become messages.
+func messageRuns[Item any, Message proto.Message](items []Item, encode func(Item) Message) iter.Seq[[]Message] {
+	return runsOf(items, func(item Item) (Message, int) {
+		message := encode(item)
+		return message, proto.Size(message)
+	})
 }

@@ -54,12 +54,12 @@ func TestAnnotationStream(t *testing.T) {
 
 	// The worker first has the taxonomy without its names, and must then read them.
 	req.ScoresOnly = true
-	if got := annotationKinds(must(s.annotate(t, req))); got != "round progress summary purity scores" {
+	if got := annotationKinds(must(s.annotate(t, req))); got != "round progress summary notes section purity classification scores" {
 		t.Errorf("scores only: got %s", got)
 	}
 	req.ScoresOnly = false
 	events := must(s.annotate(t, req))
-	if got := annotationKinds(events); got != "round progress summary taxa confusion purity scores" {
+	if got := annotationKinds(events); got != "round progress summary notes section taxa called_taxa confusion uncollapsed_confusion false_taxa purity classification scores" {
 		t.Fatalf("got %s", got)
 	}
 	want := []proto.Message{
@@ -70,13 +70,13 @@ func TestAnnotationStream(t *testing.T) {
 			MergedIds:    &pb.TaxidCount{Count: 1, Examples: []string{"662101"}},
 			AboveRankIds: &pb.TaxidCount{Count: 1, Examples: []string{"543"}},
 		},
-		&pb.Taxa{Taxa: []*pb.Taxon{{Label: "561", Name: "Escherichia"}, {Label: "9605", Name: "Homo"}}},
+		&pb.Taxa{Taxa: []*pb.Taxon{{Label: "561", Name: "Escherichia", Rank: "genus"}, {Label: "9605", Name: "Homo", Rank: "genus"}}},
 		&pb.Confusion{Annotator: "a", Cells: []*pb.ConfusionCell{
 			{Truth: "561", Call: "561", Reads: 1}, {Truth: "561", Call: "other", Reads: 1},
 			{Truth: "9605", Call: "0", Reads: 1}, {Truth: "9605", Call: "other", Reads: 1},
 		}},
 	}
-	got := []proto.Message{events[2].GetSummary(), events[3].GetTaxa(), events[4].GetConfusion()}
+	got := []proto.Message{events[2].GetSummary(), events[5].GetTaxa(), events[7].GetConfusion()}
 	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
 		t.Error(diff)
 	}
@@ -89,7 +89,7 @@ func TestWorkerKeepsNoStaleTaxonomy(t *testing.T) {
 	wantGenus := func(want string, taxdump ...*pb.File) {
 		t.Helper()
 		events := must(s.annotate(t, &pb.ScoreAnnotationsRequest{Table: "true,taxID_a\n5,5", Taxdump: taxdump}))
-		if got := events[2].GetTaxa().GetTaxa()[0].GetLabel(); got != want {
+		if got := events[4].GetTaxa().GetTaxa()[0].GetLabel(); got != want {
 			t.Errorf("5 is in genus %s, want %s", got, want)
 		}
 	}
@@ -137,8 +137,10 @@ func TestAnnotationRefusals(t *testing.T) {
 		reason fault.Reason
 		want   string
 	}{
-		{&pb.ScoreAnnotationsRequest{}, fault.InvalidRequest, "either inputs or a table"},
-		{&pb.ScoreAnnotationsRequest{Table: table, Inputs: sound.GetInputs()}, fault.InvalidRequest, "either inputs or a table"},
+		{&pb.ScoreAnnotationsRequest{}, fault.InvalidRequest, "one of inputs, table and outputs"},
+		{&pb.ScoreAnnotationsRequest{Table: table, Inputs: sound.GetInputs()}, fault.InvalidRequest, "one of inputs, table and outputs"},
+		{&pb.ScoreAnnotationsRequest{Table: table, Rank: "g,genus"}, fault.InvalidRequest, "genus is given twice"},
+		{&pb.ScoreAnnotationsRequest{Table: table, Rank: "none", Truth: sound.GetInputs()[0]}, fault.InvalidRequest, "is a table"},
 		{&pb.ScoreAnnotationsRequest{Table: table}, fault.NoTaxonomy, "--rank none"},
 		{&pb.ScoreAnnotationsRequest{Table: table, Rank: "genuss", Taxdump: sound.GetTaxdump()}, fault.InvalidRequest, `"genuss" is not a rank`},
 		{&pb.ScoreAnnotationsRequest{Table: table, Taxdump: sound.GetTaxdump()[1:]}, fault.MalformedFile, "no nodes.dmp"},

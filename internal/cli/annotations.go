@@ -1,38 +1,55 @@
 package cli
 
 import (
-	"cmp"
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/truthscore/truthscore/client"
-	"github.com/truthscore/truthscore/internal/format/taxdump"
 	"github.com/truthscore/truthscore/internal/report/taxonomic"
 	"github.com/truthscore/truthscore/internal/taxonomy/layout"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 	"github.com/truthscore/truthscore/server"
 )
 
 type annotationsCommand struct {
-	Input string `arg:"" optional:"" name:"table-or-folder" help:"A table, or a folder of tables or of raw classifier outputs."`
-	Rank  string `default:"genus" placeholder:"RANK" help:"The rank to score at, or none for taxids as they are (default: ${default})."`
+	Input        string   `arg:"" optional:"" name:"table-or-folder" help:"A table, or a folder of tables or of classifiers' outputs."`
+	Calls        []string `sep:"none" env:"-" placeholder:"ANNOTATOR[:FORMAT]=FILE" help:"A classifier's output on the one sample. Repeat it for each."`
+	Sheet        string   `env:"-" placeholder:"FILE" help:"A CSV or TSV file that lists outputs, under sample, annotator, path and perhaps format and truth."`
+	Truth        string   `env:"-" placeholder:"FILE" help:"Each read's true taxid, for the outputs of one sample (default: from the read ids)."`
+	SampleFields *uint32  `name:"split_sample_name" short:"s" env:"-" placeholder:"N" help:"How many fields of an output's file name are its sample (default: all but the last)."`
+	Rank         string   `default:"genus" placeholder:"RANK,..." help:"The ranks to score at, all, or none for labels as they are (default: ${default})."`
+	By           string   `env:"-" placeholder:"COLUMN" help:"Also score each value of this column, such as sample or read_type."`
 	taxdumpFlag
 	Out  string `placeholder:"DIR" help:"Write the tables and figures into this folder."`
 	CSV  string `placeholder:"FILE" env:"-" help:"Write all reads as one table, with their taxids as given."`
 	JSON bool   `help:"Print JSON."`
 
-	AnnotationDir string `name:"annotation_dir" env:"-" placeholder:"DIR" help:"SamovaR's way to name the folder."`
-	OutputDir     string `name:"output_dir" env:"-" placeholder:"DIR" help:"SamovaR's name for --out."`
-	ShowTop       int    `name:"show_top" env:"-" placeholder:"N" help:"Accepted for SamovaR's sake; changes nothing."`
-	Split         bool   `env:"-" help:"Accepted for SamovaR's sake; changes nothing."`
+	AnnotationDir string `name:"annotation_dir" aliases:"annotation-dir" env:"-" placeholder:"DIR" help:"SamovaR's way to name the folder."`
+	OutputDir     string `name:"output_dir" aliases:"output-dir" env:"-" placeholder:"DIR" help:"SamovaR's name for --out."`
+	ignoredSamovarFlags
 
 	connectFlags
 	workerFlags
+}
+
+// ignoredSamovarFlags let a pipeline's command stay as it is. They choose among columns
+// and figures, all of which are always written, or save time that needs no saving.
+type ignoredSamovarFlags struct {
+	ShowTop          int      `hidden:"" env:"-" name:"show_top"`
+	Split            bool     `hidden:"" env:"-"`
+	Threads          int      `hidden:"" env:"-"`
+	Cores            int      `hidden:"" env:"-"`
+	Seed             int      `hidden:"" env:"-"`
+	VizMetrics       []string `hidden:"" env:"-"`
+	VizMetricsSample int      `hidden:"" env:"-"`
+	Full             bool     `hidden:"" env:"-" negatable:""`
+	Opal             bool     `hidden:"" env:"-" negatable:""`
+	SpearmanFull     bool     `hidden:"" env:"-"`
+	Config           string   `hidden:"" env:"-"`
 }
 
 // taxdumpFlag is a request's taxonomy or, for serve, that of requests with none.
@@ -54,115 +71,95 @@ func (f *taxdumpFlag) serveTaxdump(_ context.Context, _ *app, cfg *server.Config
 
 func (*annotationsCommand) Help() string {
 	return `A table has a row for each read, with its true taxid under "true" and each tool's call under "taxID_<tool>". A folder
-holds such tables as *.csv, or else raw outputs named <sample>_<anything>.<tool>.out. Files may be gzipped. Reads with no
-truth are dropped. A rank needs --taxdump, unless the server has its own.
+holds such tables as *.csv, or else classifiers' own outputs named <sample>_<run>.<tool>.out. Their formats are kraken,
+kraken2, krakenuniq, kaiju, centrifuge, metabuli, diamond, mmseqs2, ganon, bioboxes, and pairs of read id and taxid.
+Files may be gzipped. Reads with no truth are dropped. A rank needs --taxdump, unless the server has its own.
+The other flags of "samovar score annotators" are accepted, and change nothing.
 
     $ truthscore annotations --taxdump taxdump.tar.gz --out plots annotations/
-    $ truthscore annotations --rank none --json reads.csv`
+    $ truthscore annotations --taxdump taxdump/ --rank species,genus --truth reads_mapping.tsv.gz \
+          --calls kraken2=k2.txt --calls nr:kaiju=kaiju_nr.tsv
+    $ truthscore annotations --rank none --by sample --json reads.csv`
 }
 
 func (c *annotationsCommand) Run(ctx context.Context, a *app) error {
-	if (c.Input == "") == (c.AnnotationDir == "") {
-		return usagef("name one table or folder")
+	req, err := c.request()
+	if err != nil {
+		return err
+	}
+	inputs := c.inputPaths(req)
+	if c.CSV != "" {
+		if err := checkCombinedPath(c.CSV, c.source(), inputs); err != nil {
+			return err
+		}
 	}
 	service, err := c.connect(ctx, a, c.startWorkers)
 	if err != nil {
 		return err
 	}
-	source, out := cmp.Or(c.Input, c.AnnotationDir), cmp.Or(c.OutputDir, c.Out)
-	req := &pb.ScoreAnnotationsRequest{Rank: c.Rank, ScoresOnly: out == ""}
-	var skipped []*pb.SkippedFile
-	if req.Inputs, skipped, err = client.AnnotationFiles(source); err != nil {
-		return err
-	}
-	if req.Taxdump, err = c.taxdumpFiles(req); err != nil {
-		return fmt.Errorf("--taxdump: %w", err)
-	}
-	if c.CSV != "" {
-		if err := checkCombinedPath(c.CSV, source, req.GetInputs()); err != nil {
-			return err
-		}
-	}
-
-	result, err := scoreAnnotations(ctx, a, service, req)
+	combined := &combinedFile{path: c.CSV}
+	defer combined.discard()
+	report, err := streamAnnotations(ctx, a, service, req, combined)
 	if err != nil {
 		return err
 	}
-	result.Summary.SkippedFiles = append(skipped, result.Summary.SkippedFiles...)
-	if out != "" {
-		var inputs []string
-		for _, file := range req.GetInputs() {
-			inputs = append(inputs, file.GetName())
-		}
-		if err := result.WriteFolder(out, inputs); err != nil {
+	if folder := c.outFolder(); folder != "" {
+		if err := report.WriteFolder(folder, lessEarlierReport(inputs, report.Summary)); err != nil {
 			return err
 		}
 	}
-	if c.CSV != "" {
-		if err := writeCombined(ctx, c.CSV, req.GetInputs()); err != nil {
-			return err
-		}
+	if err := combined.commit(); err != nil {
+		return err
 	}
 	if c.JSON {
-		err = result.WriteJSON(a.stdout)
+		err = report.WriteJSON(a.stdout)
 	} else {
-		err = printAnnotationScores(a.stdout, result)
+		err = printAnnotationScores(a.stdout, report)
 	}
-	for _, note := range result.Notes() {
-		fmt.Fprintln(a.stderr, printable(note))
+	notes := bufio.NewWriter(a.stderr)
+	for _, note := range report.Notes {
+		fmt.Fprintln(notes, printable(note))
 	}
+	_ = notes.Flush()
 	return err
 }
 
-// taxdumpFiles leaves out what the request would not use, which would be uploaded
-// for nothing.
-func (c *annotationsCommand) taxdumpFiles(req *pb.ScoreAnnotationsRequest) ([]*pb.File, error) {
-	if c.Taxdump == "" {
-		return nil, nil
-	}
-	files, err := client.TaxdumpFiles(c.Taxdump)
-	return slices.DeleteFunc(files, func(file *pb.File) bool {
-		onlyNames := taxon.ParseRank(req.GetRank()) == taxon.NoRank || taxdump.Member(file.GetName()) == taxdump.NamesFile
-		return onlyNames && req.GetScoresOnly()
-	}), err
-}
-
-// scoreAnnotations makes the call, with a progress bar.
-func scoreAnnotations(ctx context.Context, a *app, service *client.Client, req *pb.ScoreAnnotationsRequest) (*taxonomic.Report, error) {
-	bar := a.newProgress("reading")
-	defer bar.clear()
-	result := &taxonomic.Report{Summary: new(pb.AnnotationSummary)}
-	return result, service.ScoreAnnotations(ctx, req, func(event *pb.ScoreAnnotationsResponse) error {
-		if p := event.GetProgress(); p != nil {
-			bar.set(p.GetBytesDone(), p.GetBytesTotal())
-		}
-		result.Add(event)
-		return nil
+// lessEarlierReport drops the inputs that turned out to be a report's tables, which the
+// new report may replace.
+func lessEarlierReport(inputs []string, summary *pb.AnnotationSummary) []string {
+	return slices.DeleteFunc(inputs, func(path string) bool {
+		return layout.IsReportName(path) && slices.ContainsFunc(summary.GetSkippedFiles(), func(file *pb.SkippedFile) bool {
+			return file.GetName() == path && file.GetReason() == string(layout.ReportTable)
+		})
 	})
 }
 
-func printAnnotationScores(w io.Writer, report *taxonomic.Report) error {
-	result := report.Results[0]
-	fmt.Fprintf(w, "%s: %s\n\n", printable(result.Title()), result.Scope())
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	columns := []string{"Annotator", "Reads", "Taxa called"}
-	if result.HasScores() {
-		columns = columns[:1]
-		for _, h := range taxonomic.Headlines {
-			columns = append(columns, h.Name)
-		}
-	}
-	fmt.Fprintln(table, strings.Join(columns, "\t"))
-	for _, a := range result.Annotators {
-		fmt.Fprint(table, printable(a.Scores.GetAnnotator()))
-		if result.HasScores() {
-			for _, h := range taxonomic.Headlines {
-				fmt.Fprintf(table, "\t%.3f", h.Of(a.Scores))
+// scoreAnnotations makes a call that asks for no combined table.
+func scoreAnnotations(ctx context.Context, a *app, service *client.Client, req *pb.ScoreAnnotationsRequest) (*taxonomic.Report, error) {
+	return streamAnnotations(ctx, a, service, req, io.Discard)
+}
+
+// streamAnnotations makes the call, with a progress bar.
+func streamAnnotations(ctx context.Context, a *app, service *client.Client, req *pb.ScoreAnnotationsRequest, combined io.Writer) (*taxonomic.Report, error) {
+	bar := a.newProgress("reading")
+	defer bar.clear()
+	report := new(taxonomic.Report)
+	err := service.ScoreAnnotations(ctx, req, func(event *pb.ScoreAnnotationsResponse) (err error) {
+		switch e := event.GetEvent().(type) {
+		case *pb.ScoreAnnotationsResponse_Progress:
+			bar.set(e.Progress.GetBytesDone(), e.Progress.GetBytesTotal())
+		case *pb.ScoreAnnotationsResponse_CombinedTable:
+			if req.GetCombinedTable() {
+				_, err = combined.Write(e.CombinedTable)
 			}
-		} else {
-			fmt.Fprintf(table, "\t%d\t%d", a.Scores.GetNReads(), a.Scores.GetNTaxa())
+		default:
+			report.Add(event)
 		}
-		fmt.Fprintln(table)
+		return err
+	})
+	if err == nil && len(report.Results) == 0 {
+		// Such a server has also passed over the options that it does not know.
+		err = errors.New("the server is older than this client, and its scores cannot be used; upgrade it")
 	}
-	return table.Flush()
+	return report, err
 }

@@ -16,8 +16,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/truthscore/truthscore/internal/confine/worker"
-	"github.com/truthscore/truthscore/internal/files/store"
 	"github.com/truthscore/truthscore/internal/testkit/corpus"
 	"github.com/truthscore/truthscore/server"
 )
@@ -35,13 +33,7 @@ type annotationRows struct {
 // annotationServer serves on loopback until the test ends, and returns its address.
 func annotationServer(t *testing.T, quota int64) string {
 	t.Helper()
-	files, err := store.Open(t.TempDir(), quota)
-	if err != nil {
-		t.Fatal(err)
-	}
-	pool := worker.NewPool(worker.Config{AllowUnconfined: true})
-	t.Cleanup(pool.Close)
-	s, err := server.New(server.Config{Version: version(), Store: files, Pool: pool})
+	s, err := server.New(server.Config{Version: version(), StateDir: t.TempDir(), Unconfined: true, Limits: server.Limits{StoreBytes: quota}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -112,14 +104,20 @@ func annotationFolder(t *testing.T, files ...string) {
 	}
 }
 
+// reportFiles lists a folder, each figure by its PNG file alone.
 func reportFiles(t *testing.T, folder string) (names []string) {
 	t.Helper()
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if names = append(names, entry.Name()); strings.HasSuffix(entry.Name(), ".png") {
-			if _, err := png.Decode(strings.NewReader(string(corpus.Read(t, filepath.Join(folder, entry.Name()))))); err != nil {
-				t.Errorf("%s: %v", entry.Name(), err)
+		path := filepath.Join(folder, entry.Name())
+		if stem, isFigure := strings.CutSuffix(path, ".png"); isFigure {
+			_, err := png.DecodeConfig(strings.NewReader(contentOf(t, path)))
+			if err != nil || !strings.Contains(contentOf(t, stem+".svg"), "<svg") || !strings.HasPrefix(contentOf(t, stem+".pdf"), "%PDF") {
+				t.Errorf("%s is not in all three formats: %v", stem, err)
 			}
+		}
+		if extension := filepath.Ext(path); extension != ".svg" && extension != ".pdf" {
+			names = append(names, entry.Name())
 		}
 	}
 	return names
@@ -155,14 +153,14 @@ func TestSamovarsCommandLine(t *testing.T) {
 	if json.Unmarshal([]byte(first.stdout), &got) != nil || json.Unmarshal([]byte(second.stdout), &again) != nil || !cmp.Equal(got, again) {
 		t.Fatalf("got %+v and then %+v", first, second)
 	}
-	for _, note := range []string{"not the raw outputs beside them: in/1_r.kaiju.out", "Dropped 2 of 202 reads", "19 nodes", "662101", "no genus in the lineage, kept as given: 543"} {
+	for _, note := range []string{"skipped the raw outputs beside them: in/1_r.kaiju.out", "Dropped 2 of 202 reads", "19 nodes", "662101", "no genus in the lineage, kept as given: 543"} {
 		if !strings.Contains(first.stderr, note) {
 			t.Errorf("%q is not in %q", note, first.stderr)
 		}
 	}
 
 	want := strings.Fields(`F1_consensus.png F1_kaiju.png F1_kraken2.png F1_metaphlan.png R2_consensus.png R2_kaiju.png R2_kraken2.png R2_metaphlan.png
-		purity_by_taxon.csv quality_scores.csv scores.html scores.png`)
+		classification.csv confusion.csv false_taxa.csv purity_by_taxon.csv quality_scores.csv scores.html scores.png sensitivity_precision.png`)
 	if files := reportFiles(t, "a/plots"); !slices.Equal(files, want) {
 		t.Errorf("wrote %q, want %q", files, want)
 	}
@@ -202,14 +200,14 @@ func TestLabelsStayText(t *testing.T) {
 		t.Fatalf("got %+v", o)
 	}
 	files := reportFiles(t, "out")
-	if want := []string{"F1_.._.._X~2.png", "F1_.._.._x.png", "F1___i___2J.png", "F1_consensus.png"}; len(files) != 12 || !slices.Equal(files[:4], want) {
+	if want := []string{"F1_.._.._X~2.png", "F1_.._.._x.png", "F1___i___2J.png", "F1_consensus.png"}; len(files) != 16 || !slices.Equal(files[:4], want) {
 		t.Errorf("wrote %q", files)
 	}
-	page := string(corpus.Read(t, "out/scores.html"))
+	page := strings.ReplaceAll(contentOf(t, "out/scores.html"), `xmlns="http://www.w3.org/2000/svg"`, "") // A namespace is no link.
 	if strings.Contains(page, "<script") || strings.Contains(page, "<i>") || strings.Contains(page, "//") || !strings.Contains(page, "&lt;script&gt;") {
 		t.Error("the page has a label as markup, or a link")
 	}
-	for _, path := range []string{"all.csv", "out/quality_scores.csv", "out/purity_by_taxon.csv"} {
+	for _, path := range []string{"all.csv", "out/quality_scores.csv", "out/purity_by_taxon.csv", "out/confusion.csv", "out/false_taxa.csv"} {
 		for _, row := range csvAsJSON(t, path) {
 			for _, cell := range row {
 				if text, ok := cell.(string); ok && text != "-5" && strings.IndexAny(text, "=+-@") == 0 {
@@ -220,10 +218,32 @@ func TestLabelsStayText(t *testing.T) {
 	}
 }
 
+func TestAnotherReportLeavesNoStaleFigure(t *testing.T) {
+	taxdump := "--taxdump=" + corpus.Path(t, "demo/taxdump")
+	annotationFolder(t, "t.csv", "true,taxID_=gone\n562,562\n", "F1_mine.png.txt", "", "F1_mine.svg", "")
+	if o := run(t, "annotations", taxdump, "--rank=sp,g", "--out=in", "in"); o.code != exitOK || len(reportFiles(t, "in/species")) != 4 {
+		t.Fatalf("got %+v and %q", o, reportFiles(t, "in/species"))
+	}
+	// The report's tables now lie among the inputs, and are not samples.
+	for _, tool := range []string{"second", "third"} {
+		put(t, "in/t.csv", "true,taxID_"+tool+"\n562,562\n")
+		if o := run(t, "annotations", taxdump, "--out=in", "in"); o.code != exitOK || !strings.Contains(o.stdout, "1 read of") {
+			t.Fatalf("got %+v", o)
+		}
+	}
+	figures, _ := filepath.Glob("in/*.svg")
+	if want := strings.Fields("in/F1_mine.svg in/F1_third.svg in/R2_third.svg in/scores.svg in/sensitivity_precision.svg"); !slices.Equal(figures, want) {
+		t.Errorf("got %q, want %q", figures, want)
+	}
+	if files := reportFiles(t, "in"); slices.Contains(files, "species") {
+		t.Errorf("got %q", files)
+	}
+}
+
 func TestNoTruthIsNoScore(t *testing.T) {
 	annotationFolder(t, "t.csv", "seq,taxID_a\nr,562\n")
 	o := run(t, "annotations", "--rank", "none", "--out", "out", "in/t.csv")
-	if o.code != exitOK || !strings.Contains(o.stdout, "there are no scores") || strings.Contains(o.stdout, "0.000") || len(reportFiles(t, "out")) != 4 {
+	if o.code != exitOK || !strings.Contains(o.stdout, "there are no scores") || strings.Contains(o.stdout, "0.000") || len(reportFiles(t, "out")) != 7 {
 		t.Errorf("got %+v", o)
 	}
 	if text := string(corpus.Read(t, "out/quality_scores.csv")); !strings.HasSuffix(text, "\na,1,1"+strings.Repeat(",", 27)+"\n") {
@@ -239,6 +259,12 @@ func TestAnnotationFailuresWriteNothing(t *testing.T) {
 		"in/a.csv":                              {code: exitFailed, stderr: "https://ftp.ncbi.nlm.nih.gov/pub/taxonomy/taxdump.tar.gz"},
 		"--rank none absent.csv":                {code: exitFailed, stderr: "absent.csv"},
 		"--taxdump in in/a.csv":                 {code: exitFailed, stderr: "holds neither nodes.dmp nor"},
+		"--rank g,genus in/a.csv":               {code: exitUsage, stderr: "--rank: genus is given twice"},
+		"--calls a:blast=in/a.csv":              {code: exitUsage, stderr: "is not a format"},
+		"--calls a=x --calls a:kaiju=y":         {code: exitUsage, stderr: "given twice"},
+		"--calls a=in/a.csv --csv in/a.csv":     {code: exitUsage, stderr: "would overwrite an input"},
+		"--sheet in/a.csv in":                   {code: exitUsage, stderr: "name one table or folder"},
+		"-s 0 in":                               {code: exitUsage, stderr: "1 or more"},
 		"--rank none":                           {code: exitUsage, stderr: "name one table or folder"},
 		"--rank none --csv ./in/a.csv in/a.csv": {code: exitUsage, stderr: "would overwrite an input"},
 		"--rank none --csv in/all.csv in":       {code: exitUsage, stderr: "would pass for a sample"},

@@ -2,28 +2,26 @@ package taxonomy
 
 import (
 	"context"
+	"io"
 	"slices"
+	"strconv"
 
-	"github.com/truthscore/truthscore/internal/format/classifier"
 	"github.com/truthscore/truthscore/internal/format/table"
+	"github.com/truthscore/truthscore/internal/taxonomy/join"
 	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
-const sampleHeading = "sample"
-
-// Combine passes write a header and then the rows of SamovaR's combined table: all
-// the inputs' reads, with columns matched by name and the sample added. Labels are
-// normalised but never remapped. A row is valid until write returns.
-func Combine(ctx context.Context, sources []Source, write func(row []string) error) error {
-	p, err := newPlan(sources)
-	if err != nil {
-		return err
-	}
-	c := &combiner{plan: p, book: taxon.NewCodebook(nil, taxon.NoRank), write: write}
-	if p.raw {
-		return c.joinSamples(ctx)
-	}
-	return c.stackTables(ctx)
+// combine writes SamovaR's combined table: all the inputs' reads, with columns matched
+// by name and the sample added. Labels are normalised but never remapped. The inputs
+// must have been scored, which shows that they are sound and how each sample joins.
+func (p *plan) combine(ctx context.Context, w io.Writer, taxonomy *taxon.Taxonomy, workers int) error {
+	return table.Write(w, func(write func(row []string) error) error {
+		c := &combiner{plan: p, write: write}
+		if len(p.tables) > 0 {
+			return c.stackTables(ctx)
+		}
+		return c.joinSamples(ctx, join.New(join.Options{Taxonomy: taxonomy, Details: true, Workers: workers}))
+	})
 }
 
 type combiner struct {
@@ -90,25 +88,26 @@ func (m *merged) place(columns []table.Column) []int {
 
 func (c *combiner) stackTables(ctx context.Context) error {
 	header := &merged{places: map[columnKey]int{}}
-	sampleColumn := []table.Column{{Heading: sampleHeading}}
-	for _, part := range c.parts {
-		header.place(part.columns)
-		header.place(sampleColumn)
+	added := []table.Column{{Heading: sampleColumn}}
+	for _, planned := range c.tables {
+		header.place(planned.columns)
+		header.place(added)
 	}
 	if err := c.write(slices.Clone(header.headings)); err != nil {
 		return err
 	}
-	coder, sample := table.NewCoder(c.book), header.place(sampleColumn)[0]
+	c.book = taxon.NewCodebook(nil, taxon.NoRank)
+	coder, sample := newLabelCoder(c.book), header.place(added)[0]
 	row := make([]string, len(header.headings))
-	for _, part := range c.parts {
-		t, err := openAs(part.sources[0], table.Open)
+	for _, planned := range c.tables {
+		t, err := openTable(planned.source)
 		if err != nil {
 			return err
 		}
 		places := header.place(t.Columns)
 		err = t.EachRow(ctx, func(fields [][]byte) error {
 			copy(row, header.absent)
-			row[sample] = part.sample // unless the table has its own
+			row[sample] = planned.sample // A table's own column replaces it below.
 			for i, column := range t.Columns {
 				if column.HoldsLabels() {
 					code, err := coder.Code(fields[i])
@@ -129,40 +128,37 @@ func (c *combiner) stackTables(ctx context.Context) error {
 	return nil
 }
 
-func (c *combiner) joinSamples(ctx context.Context) error {
-	header := &merged{places: map[columnKey]int{}}
-	for _, part := range c.parts {
-		header.place(slices.DeleteFunc(slices.Clone(part.columns), func(c table.Column) bool { return c.Annotator == "" }))
+func (c *combiner) joinSamples(ctx context.Context, joiner *join.Joiner) error {
+	c.book = joiner.Labels
+	row := []string{"seq"}
+	for _, annotator := range c.annotators {
+		row = append(row, table.AnnotatorPrefix+annotator)
 	}
-	row := slices.Concat([]string{"seq"}, header.headings, []string{"length", table.TruthHeading, sampleHeading})
+	row = append(row, "length", table.TruthHeading, sampleColumn)
 	if err := c.write(row); err != nil {
 		return err
 	}
-	var ids, lengths []string
-	j := &joiner{annotators: c.annotators, coders: newCoders(c.book, Workers()), counts: new(JoinCounts)}
-	j.onCall = func(read int, output classifier.Output, call classifier.Call) {
-		if read == len(ids) {
-			ids, lengths = append(ids, string(call.Read)), append(lengths, "")
+	for _, s := range c.samples {
+		joinReads := joiner.ByIndex
+		if s.inOrder && s.LeadsWithFirst() {
+			joinReads = joiner.InOrder
 		}
-		if lengths[read] == "" {
-			lengths[read] = string(output.Length(call))
+		for i := range c.annotators {
+			row[1+i] = taxon.Unclassified
 		}
-	}
-	for _, part := range c.parts {
-		ids, lengths = ids[:0], lengths[:0]
-		reads, err := j.join(ctx, part)
+		_, err := joinReads(ctx, s.Sample, func(read *join.Read) error {
+			row[0] = string(read.ID) + [...]string{"", "/1", "/2"}[read.Mate]
+			for i, call := range read.Calls {
+				row[s.places[i]] = c.cell(call, false)
+			}
+			length := ""
+			if read.Length > 0 {
+				length = strconv.FormatUint(uint64(read.Length), 10)
+			}
+			return c.write(append(row[:1+len(c.annotators)], length, c.cell(read.Truth, true), s.name))
+		})
 		if err != nil {
 			return err
-		}
-		for read, id := range ids {
-			codes := reads.codes(read)
-			row = append(row[:0], id)
-			for _, call := range codes[1:] {
-				row = append(row, c.cell(call, false))
-			}
-			if err := c.write(append(row, lengths[read], c.cell(codes[0], true), part.sample)); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -15,11 +15,9 @@ type Progress struct{ Done, Total int64 }
 // function that reports the end.
 func (p *plan) meter(report func(Progress)) (end func()) {
 	m := &meter{report: report}
-	for _, part := range p.parts {
-		for i, source := range part.sources {
-			m.total += source.Size
-			part.sources[i].Content = metered{source.Content, m}
-		}
+	for _, source := range p.scored() {
+		m.total += source.Size
+		source.Content = metered{source.Content, m}
 	}
 	return func() { report(Progress{min(m.done.Load(), m.total), m.total}) }
 }
@@ -39,7 +37,7 @@ func (m metered) ReadAt(p []byte, offset int64) (int, error) {
 	n, err := m.ReaderAt.ReadAt(p, offset)
 	done := m.done.Add(int64(n))
 	if done/progressStep > (done-int64(n))/progressStep {
-		m.report(Progress{min(done, m.total), m.total}) // the start of each file is read twice
+		m.report(Progress{min(done, m.total), m.total}) // Some parts are read twice.
 	}
 	return n, err
 }

@@ -2,11 +2,10 @@ package taxonomy
 
 import (
 	"context"
-	"strconv"
+	"io"
+	"slices"
 
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/format/table"
-	"github.com/truthscore/truthscore/internal/format/taxdump"
 	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
@@ -15,22 +14,28 @@ const maxExamples = 10
 
 // Result is the scores, and what a user would otherwise miss about them.
 type Result struct {
-	taxon.Result
-	JoinCounts
-	// Raw tells that classifier outputs were joined, and not tables read.
-	Raw bool
-	// Files counts the inputs that were scored.
+	// Ranks are those that were scored.
+	Ranks taxon.Ranks
+	// Sections go by rank and then by group. The first is of all reads.
+	Sections []taxon.Section
+	// Files counts the tables or outputs that were scored.
 	Files   int
 	Skipped []layout.Skipped
+	// Samples is empty if tables were scored.
+	Samples []JoinedSample
 	// Taxonomy is nil if none was used.
-	Taxonomy                   *Taxonomy
-	Unknown, Merged, AboveRank IDs
-	// Names has the scientific names of those true taxa that have one.
-	Names map[string]string
+	Taxonomy *Taxonomy
+	// High holds for the first rank.
+	Unknown, Merged, High IDs
+	// Taxa has the true and called labels that the taxonomy knows.
+	Taxa map[string]Taxon
 }
 
 // Taxonomy tells one dump from another.
-type Taxonomy struct{ Nodes, Merges int }
+type Taxonomy struct {
+	Files         []string
+	Nodes, Merges int
+}
 
 // IDs counts distinct taxids.
 type IDs struct {
@@ -40,117 +45,135 @@ type IDs struct {
 
 func someOf(ids []string) IDs { return IDs{len(ids), ids[:min(len(ids), maxExamples)]} }
 
-// Settings say how to score.
+// Settings are what a job gets from its worker.
 type Settings struct {
-	Rank taxon.Rank
-	// Dump may be nil under taxon.NoRank. If it has names, so will the result.
-	Dump *taxdump.Dump
-	// ScoresOnly leaves out the confusion counts and the names.
-	ScoresOnly bool
+	// LoadDump reads the request's taxonomy. It is nil if there is none.
+	LoadDump func() (*Dump, error)
 	// Workers is the number of goroutines, which changes no result.
 	Workers int
-	// Report, if set, is given the progress, by one goroutine at a time.
+	// Report, if set, is given the progress.
 	Report func(Progress)
+	// Combined, if set, is given the combined table.
+	Combined io.Writer
 }
 
-// Score scores tables or classifier outputs, all samples pooled.
-func Score(ctx context.Context, sources []Source, s Settings) (*Result, error) {
-	var taxonomy *taxon.Taxonomy
-	if s.Rank != taxon.NoRank {
-		if taxonomy = &s.Dump.Taxonomy; !taxonomy.HasRank(s.Rank) {
-			return nil, fault.New(fault.InvalidRequest, "%q is not a rank of the taxonomy; try species, genus, family or none", s.Rank)
-		}
-	}
-	p, err := newPlan(sources)
+// Score scores tables or classifiers' outputs, all samples pooled.
+func Score(ctx context.Context, r Request, sources Sources, s Settings) (*Result, error) {
+	p, err := newPlan(r, slices.Clone(sources))
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Raw: p.raw, Files: len(sources) - len(p.skipped), Skipped: p.skipped}
+	dump := new(Dump)
+	if s.LoadDump != nil && (r.Ranks.NeedTaxonomy() || !r.ScoresOnly || p.mayMergeMatches()) {
+		if dump, err = s.LoadDump(); err != nil {
+			return nil, err
+		}
+	}
+	result := &Result{Skipped: p.Skipped, Files: len(p.tables)}
+	if result.Ranks, err = r.Ranks.In(dump.Taxonomy); err != nil {
+		return nil, err
+	}
 	if s.Report != nil {
 		defer p.meter(s.Report)()
 	}
-	book := taxon.NewCodebook(taxonomy, s.Rank)
-	counts, err := p.count(ctx, newCoders(book, s.Workers), &result.JoinCounts)
-	if err != nil {
+	if err := p.score(ctx, result, dump.Taxonomy, s.Workers); err != nil {
 		return nil, err
 	}
-	if result.Result = counts.Score(book, !s.ScoresOnly); result.Reads == 0 {
-		return nil, fault.New(fault.MalformedFile, "%s has no reads", p.parts[0].sources[0].Name)
-	}
-	odd := book.OddIDs()
-	result.Unknown, result.Merged, result.AboveRank = someOf(odd.Unknown), someOf(odd.Merged), someOf(odd.AboveRank)
-	if s.Dump != nil {
-		result.Taxonomy = &Taxonomy{s.Dump.Taxonomy.Nodes(), s.Dump.Taxonomy.Merges()}
-		if !s.ScoresOnly {
-			result.Names, err = namesOf(result.Taxa, s.Dump)
+	if dump.Taxonomy != nil {
+		result.Taxonomy = &Taxonomy{Nodes: dump.Taxonomy.Nodes(), Merges: dump.Taxonomy.Merges()}
+		for _, file := range r.Taxdump {
+			result.Taxonomy.Files = append(result.Taxonomy.Files, sources.at(file).Name)
 		}
+		if !r.ScoresOnly {
+			result.Taxa, err = dump.describe(result.Sections)
+		}
+	}
+	if err == nil && s.Combined != nil {
+		err = p.combine(ctx, s.Combined, dump.Taxonomy, s.Workers)
 	}
 	return result, err
 }
 
-func newCoders(book *taxon.Codebook, workers int) []*table.Coder {
-	coders := make([]*table.Coder, workers)
-	for i := range coders {
-		coders[i] = table.NewCoder(book)
+// score reads the inputs, and fills in what comes of their reads.
+func (p *plan) score(ctx context.Context, result *Result, taxonomy *taxon.Taxonomy, workers int) (err error) {
+	book := taxon.NewCodebook(taxonomy, result.Ranks...)
+	var groups *taxon.Groups
+	if p.By != "" {
+		groups = taxon.NewGroups(p.By)
 	}
-	return coders
+	var counts *taxon.Counts
+	if len(p.tables) > 0 {
+		counts, err = p.countTables(ctx, book, groups, workers)
+	} else {
+		counts, result.Samples, err = p.countSamples(ctx, taxonomy, book, groups, workers)
+	}
+	if err != nil {
+		return err
+	}
+	for _, s := range result.Samples {
+		result.Files += len(s.Outputs)
+	}
+	odd := book.OddIDs()
+	result.Unknown, result.Merged, result.High = someOf(odd.Unknown), someOf(odd.Merged), someOf(odd.High)
+	result.Sections = counts.Score(!p.ScoresOnly)
+	if result.Sections[0].Reads == 0 {
+		return fault.New(fault.MalformedFile, "%s has no reads", p.scored()[0].Name)
+	}
+	return p.checkText(result)
 }
 
-func (p *plan) count(ctx context.Context, coders []*table.Coder, counts *JoinCounts) (*taxon.Counts, error) {
-	if p.raw {
-		return p.countSamples(ctx, &joiner{annotators: p.annotators, coders: coders, counts: counts})
-	}
-	tallies := make([]*taxon.Tally, len(coders))
-	for i := range tallies {
-		tallies[i] = taxon.NewTally(p.annotators)
-	}
-	for _, part := range p.parts {
-		t, err := openAs(part.sources[0], table.Open)
-		if err != nil {
-			return nil, err
-		}
-		err = t.Scan(ctx, p.annotators, coders, func(worker int, reads []taxon.Code) error { return tallies[worker].Add(reads) })
-		if err != nil {
-			return nil, err
+// checkText refuses an annotator whose labels are of another kind than the truth's. It
+// would score 0 whether its calls are right or not.
+func (p *plan) checkText(result *Result) error {
+	all := result.Sections[0]
+	for _, a := range all.Annotators {
+		switch {
+		case !all.TextTruth && a.TextCalls > a.TaxidCalls:
+			return fault.New(fault.MalformedFile, "%s: the calls of %s are text, such as names or accessions, but the truth is taxids; "+
+				"convert them to taxids, or drop the column", p.fileOf(a.Name), a.Name)
+		case callsTaxidsOnText(all, a) && result.Ranks.NeedTaxonomy():
+			return fault.New(fault.MalformedFile, "%s: the truth is text, such as names or accessions, but %s calls taxids; "+
+				"convert the truth to taxids", p.fileOf(a.Name), a.Name)
 		}
 	}
-	return taxon.Finish(tallies...)
+	return nil
 }
 
-func (p *plan) countSamples(ctx context.Context, j *joiner) (*taxon.Counts, error) {
-	tally := taxon.NewTally(p.annotators)
-	for _, sample := range p.parts {
-		reads, err := j.join(ctx, sample)
-		if err != nil {
-			return nil, err
-		}
-		if err := reads.addTo(tally); err != nil {
-			return nil, err
-		}
-	}
-	return taxon.Finish(tally)
+func callsTaxidsOnText(all taxon.Section, a taxon.Scores) bool {
+	return all.TextTruth && a.TaxidCalls > 0 && a.TaxidCalls >= a.TextCalls
 }
 
-// namesOf looks up the labels that are taxids. A merged id has its replacement's name.
-func namesOf(labels []string, dump *taxdump.Dump) (map[string]string, error) {
-	names := map[string]string{}
-	if dump.Names == nil {
-		return names, nil
-	}
-	var known []string
-	var ids []uint64
-	for _, label := range labels {
-		if given, err := strconv.ParseUint(label, 10, 64); err == nil {
-			if id, ok := dump.Taxonomy.Current(given); ok {
-				known, ids = append(known, label), append(ids, id)
+// fileOf names the first table that has an annotator.
+func (p *plan) fileOf(annotator string) string {
+	for _, t := range p.tables {
+		for _, c := range t.columns {
+			if c.Annotator == annotator {
+				return t.source.Name
 			}
 		}
 	}
-	found, err := dump.Names.Find(ids)
-	for i, id := range ids {
-		if name := found[id]; name != "" {
-			names[known[i]] = name
+	return p.scored()[0].Name
+}
+
+// scored returns the files whose reads are counted.
+func (p *plan) scored() (sources []*Source) {
+	for _, t := range p.tables {
+		sources = append(sources, t.source)
+	}
+	for _, s := range p.samples {
+		sources = append(sources, s.sources...)
+		if s.truth != nil {
+			sources = append(sources, s.truth)
 		}
 	}
-	return names, err
+	return sources
+}
+
+// inFile names the file that an error with no line is about.
+func inFile(name string, err error) error {
+	reason := fault.MalformedFile
+	if known, ok := fault.From(err); ok {
+		reason = known.Reason
+	}
+	return fault.New(reason, "%s: %s", name, err)
 }

@@ -1,4 +1,4 @@
-// Package blocks deals out a text as numbered blocks of whole records, for several
+// Package blocks hands out a text as numbered blocks of whole records, for several
 // goroutines to parse at once in constant memory. The caller says where records
 // end, so one may span lines, as a quoted field of a table does.
 //
@@ -22,6 +22,8 @@ type Reader struct {
 	stream *text.Stream
 	rest   remainder
 	done   bool // stream has ended
+	// unended tells that Head added the last LF.
+	unended bool
 	// endsInCR tells that lines end in CR alone, as Excel for Mac wrote them.
 	endsInCR bool
 }

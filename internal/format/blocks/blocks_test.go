@@ -32,7 +32,7 @@ func TestLinesComeWholeNumberedAndInTurn(t *testing.T) {
 	for i := range 100_000 {
 		want = append(want, fmt.Sprint("line ", i))
 	}
-	want[50_000], want[7] = strings.Repeat("long", text.PieceBytes), ""
+	want[50_000], want[7] = strings.Repeat("long", text.BufferBytes), ""
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		var got []string
 		err := each(t.Context(), iotest.HalfReader(strings.NewReader(strings.Join(want, end))), func(b Block) error {
@@ -86,7 +86,7 @@ func TestPackedTextIsDealtWhole(t *testing.T) {
 
 func TestTheEarliestErrorWins(t *testing.T) {
 	secondFailed := make(chan struct{})
-	err := each(t.Context(), strings.NewReader(strings.Repeat("x\n", text.PieceBytes*5/4)), func(b Block) error {
+	err := each(t.Context(), strings.NewReader(strings.Repeat("x\n", text.BufferBytes*5/4)), func(b Block) error {
 		if b.Line == 1 {
 			<-secondFailed
 		} else {
@@ -108,7 +108,7 @@ func TestRefusals(t *testing.T) {
 	if err := each(t.Context(), strings.NewReader("a\x00b\x00"), accept); fault.ReasonOf(err) != fault.MalformedFile {
 		t.Errorf("NUL bytes: got %v", err)
 	}
-	broken := io.MultiReader(strings.NewReader(strings.Repeat("x\n", text.PieceBytes)), iotest.ErrReader(io.ErrUnexpectedEOF))
+	broken := io.MultiReader(strings.NewReader(strings.Repeat("x\n", text.BufferBytes)), iotest.ErrReader(io.ErrUnexpectedEOF))
 	if err := each(t.Context(), broken, accept); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a failed read: got %v", err)
 	}

@@ -3,22 +3,25 @@ package blocks
 import (
 	"bytes"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
-// HeadBytes is how much of a text can be looked at before it is dealt out.
-const HeadBytes = text.PieceBytes
+// HeadBytes is how much of a text can be looked at before it is handed out.
+const HeadBytes = text.BufferBytes
 
 // Open is New, and reads the Head. By that it refuses what is not text, and finds out
 // whether lines end in CR alone.
 func Open(name string, stream *text.Stream) (*Reader, error) {
 	r := New(name, stream)
-	var p text.Piece
+	// A folder can hold thousands of small files, so each keeps only the bytes that it has.
+	p := buffers.Get().(*text.Buffer)
+	defer buffers.Put(p)
+	p.Text = p.Text[:0]
 	for len(p.Text) < HeadBytes && !r.done {
 		var err error
-		if r.done, err = stream.Take(&p); err == nil {
-			err = stream.Unpack(&p)
+		if r.done, err = stream.Take(p); err == nil {
+			err = stream.Unpack(p)
 		}
 		if err != nil {
 			return nil, err
@@ -26,12 +29,13 @@ func Open(name string, stream *text.Stream) (*Reader, error) {
 	}
 	head := p.Text[:min(len(p.Text), HeadBytes)]
 	if bytes.IndexByte(head, 0) >= 0 {
-		return nil, fault.New(fault.MalformedFile, "%s holds NUL bytes, so it is not text; save it as UTF-8 text", name)
+		return nil, format.Malformed.Errorf("%s holds NUL bytes, so it is not text; save it as UTF-8 text", name)
 	}
-	if r.endsInCR = bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(head, '\r') >= 0; r.endsInCR {
+	r.endsInCR = bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(head, '\r') >= 0
+	if r.endsInCR {
 		replaceCRs(p.Text)
 	}
-	r.rest.data = p.Text
+	r.rest.data = bytes.Clone(p.Text)
 	return r, nil
 }
 
@@ -39,7 +43,8 @@ func Open(name string, stream *text.Stream) (*Reader, error) {
 // them. It is valid until Each is called.
 func (r *Reader) Head(cut Cutter) []byte {
 	if r.done {
-		r.rest.data = terminate(r.rest.data)
+		ended := terminate(r.rest.data)
+		r.rest.data, r.unended = ended, r.unended || len(ended) > len(r.rest.data)
 		return r.rest.data
 	}
 	return r.rest.data[:cut(r.rest.data)]

@@ -1,42 +1,28 @@
 package table
 
-import (
-	"encoding/binary"
-	"errors"
-	"fmt"
-	"regexp"
-	"strings"
-	"sync"
-
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
-)
+import "encoding/binary"
 
 const (
 	wordBytes = 8
 	// recentBits gives the few thousand taxids that are common in a sample room to rarely collide.
 	recentBits = 15
-	// maxCached bounds a Coder's memory; rarer cells go to the codebook each time.
+	// maxCached bounds a Coder's memory; rarer cells are looked up each time.
 	maxCached = 1 << 18
 )
 
-var errHeading = errors.New("a second header, with other columns than the first")
+// Code is the number that a caller gives to a cell's text.
+type Code = uint32
 
-// groupedDigits matches "9,606" and "1.234.567". It could be one taxid, a list
-// of them or a fraction, and at a rank would silently become its first group.
-var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[1-9][0-9]{0,2}([,. '\x{a0}\x{202f}\x{2019}][0-9]{3})+([.,][0-9]{1,2})?$`)
-})
-
-// Coder is one goroutine's cache in front of a codebook.
+// Coder is one goroutine's cache of the codes of cells.
 type Coder struct {
-	book   *taxon.Codebook
+	lookUp func(cell string) (Code, error)
 	recent *recentCells
-	known  map[string]taxon.Code
+	known  map[string]Code
 }
 
-// NewCoder returns an empty Coder.
-func NewCoder(book *taxon.Codebook) *Coder {
-	return &Coder{book: book, recent: new(recentCells), known: map[string]taxon.Code{}}
+// NewCoder returns a Coder that asks lookUp for each cell that it has not seen.
+func NewCoder(lookUp func(cell string) (Code, error)) *Coder {
+	return &Coder{lookUp: lookUp, recent: new(recentCells), known: map[string]Code{}}
 }
 
 // recentCells holds cells under a word long, as every NCBI taxid is. A cell has one
@@ -45,7 +31,7 @@ type recentCells [1 << recentBits]recentCell
 
 type recentCell struct {
 	key  uint64
-	code taxon.Code
+	code Code
 }
 
 func (r *recentCells) slot(key uint64) *recentCell {
@@ -58,7 +44,7 @@ func (r *recentCells) slot(key uint64) *recentCell {
 func shortKey(word, mask uint64) uint64 { return word&mask | (mask + 1) }
 
 // Code returns the code of a cell.
-func (c *Coder) Code(cell []byte) (taxon.Code, error) {
+func (c *Coder) Code(cell []byte) (Code, error) {
 	if len(cell) >= wordBytes {
 		return c.knownCode(cell)
 	}
@@ -77,7 +63,7 @@ func (c *Coder) Code(cell []byte) (taxon.Code, error) {
 	return slot.code, nil
 }
 
-func (c *Coder) knownCode(cell []byte) (taxon.Code, error) {
+func (c *Coder) knownCode(cell []byte) (Code, error) {
 	code, ok := c.known[string(cell)]
 	if ok {
 		return code, nil
@@ -88,26 +74,4 @@ func (c *Coder) knownCode(cell []byte) (taxon.Code, error) {
 		c.known[text] = code
 	}
 	return code, err
-}
-
-// trimHeading also removes the byte-order mark of a table that was appended to another.
-func trimHeading(cell string) string { return strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")) }
-
-// isHeading reports whether a cell can only be a heading. "taxid_562" can be a label.
-func isHeading(cell string) bool {
-	text := trimHeading(cell)
-	return strings.EqualFold(text, TruthHeading) || strings.TrimLeft(annotatorIn(text), "0123456789") != ""
-}
-
-// lookUp refuses cells that would pass for a taxon but are a slip in the file.
-func (c *Coder) lookUp(cell string) (taxon.Code, error) {
-	if isHeading(cell) {
-		return 0, errHeading
-	}
-	text := strings.TrimSpace(cell)
-	// "562.000" is a whole number, as a program that prints floats writes it.
-	if strings.ContainsAny(text, ",. '\u00a0\u202f\u2019") && strings.TrimLeft(text, "0123456789") != ".000" && groupedDigits().MatchString(text) {
-		return 0, fmt.Errorf("%q looks like a taxid with thousands separators; save the column as plain numbers", text)
-	}
-	return c.book.Code(cell)
 }

@@ -1,6 +1,6 @@
 // Package table reads SamovaR's annotation tables: a header, then a row for each
 // read, with its true taxid under "true" and each annotator's call under
-// "taxID_<tool>" or "taxID_<tool>_<n>".
+// "taxID_<tool>", "tax_id_<tool>" or "tax_<tool>", perhaps with "_<n>" after it.
 //
 // Fields are separated by commas, tabs or semicolons, and may be quoted. Rows
 // above the header, rows that hold no read, repeats of the header, trailing
@@ -16,10 +16,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const (
@@ -33,13 +32,16 @@ const (
 	AnnotatorPrefix = "taxID_"
 
 	maxTitleLines = 100
+	digits        = "0123456789"
 )
 
 var (
-	errTooWide    = fault.New(fault.LimitExceeded, "more than %d columns", MaxColumns)
-	errLongHeader = fault.New(fault.LimitExceeded, "no header ends within the first %d KiB", blocks.HeadBytes>>10)
-	errNoHeader   = errors.New(`no header with a column "taxID_<tool>", between commas, tabs or semicolons`)
+	errTooWide    = format.TooLarge.Errorf("more than %d columns", MaxColumns)
+	errLongHeader = format.TooLarge.Errorf("no header ends within the first %d KiB", blocks.HeadBytes>>10)
 )
+
+// ErrNoHeader is the cause of the error for a file that is no annotation table.
+var ErrNoHeader = errors.New(`no header with a column "taxID_<tool>", between commas, tabs or semicolons`)
 
 // Column is one column of a table.
 type Column struct {
@@ -47,6 +49,8 @@ type Column struct {
 	Heading string
 	// Annotator names whose calls the column holds, if anyone's.
 	Annotator string
+	// Tool is the annotator without its number.
+	Tool string
 }
 
 // IsTruth reports whether the column holds the true taxids.
@@ -86,7 +90,7 @@ func Open(name string, file *text.Stream) (*Table, error) {
 		err = cmp.Or(t.checkColumns(), t.measureRows())
 	}
 	if err != nil {
-		return nil, fault.Locate(name, line, err)
+		return nil, format.Locate(name, line, err).Because(err)
 	}
 	return t, nil
 }
@@ -107,7 +111,7 @@ func (t *Table) findHeader(head []byte) (line, end int, err error) {
 		return line, 0, errLongHeader
 	}
 	if end, err = t.tryHeader(head); end == 0 {
-		err = errNoHeader
+		err = ErrNoHeader
 	}
 	return 1, end, err
 }
@@ -141,23 +145,22 @@ func columnsOf(fields [][]byte) []Column {
 	for i, field := range fields {
 		headings[i] = strings.TrimSpace(string(field))
 	}
-	return NameColumns(headings)
+	return nameColumns(headings)
 }
 
-// NameColumns finds the annotators among headings. A tool's number is left out of
+// nameColumns finds the annotators among headings. A tool's number is left out of
 // its name, unless the tool is there twice.
-func NameColumns(headings []string) []Column {
+func nameColumns(headings []string) []Column {
 	columns := make([]Column, len(headings))
 	uses := map[string]int{}
 	for i, heading := range headings {
 		columns[i] = Column{Heading: heading, Annotator: annotatorIn(heading)}
-		uses[TrimNumber(columns[i].Annotator)]++
+		columns[i].Tool = TrimNumber(columns[i].Annotator)
+		uses[columns[i].Tool]++
 	}
 	for i, c := range columns {
-		if tool := TrimNumber(c.Annotator); uses[tool] == 1 {
-			columns[i].Annotator = taxon.AnnotatorName(tool)
-		} else {
-			columns[i].Annotator = taxon.AnnotatorName(c.Annotator)
+		if uses[c.Tool] == 1 {
+			columns[i].Annotator = c.Tool
 		}
 	}
 	return columns
@@ -165,19 +168,24 @@ func NameColumns(headings []string) []Column {
 
 // annotatorIn returns what follows the prefix of an annotator's heading.
 func annotatorIn(heading string) string {
-	n := len(AnnotatorPrefix)
-	if len(heading) <= n || !strings.EqualFold(heading[:n], AnnotatorPrefix) {
+	if lower := strings.ToLower(heading); lower == "tax_id" || strings.Contains(lower, "confidence") || strings.HasSuffix(lower, "_conf") {
 		return ""
 	}
-	if lower := strings.ToLower(heading); strings.Contains(lower, "confidence") || strings.HasSuffix(lower, "_conf") {
-		return ""
+	for _, prefix := range []string{AnnotatorPrefix, "tax_id_", "tax_"} {
+		if hasPrefixFold(heading, prefix) {
+			return heading[len(prefix):]
+		}
 	}
-	return heading[n:]
+	return ""
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
 // TrimNumber removes a final "_<n>" from a name.
 func TrimNumber(name string) string {
-	rest := strings.TrimRight(name, "0123456789")
+	rest := strings.TrimRight(name, digits)
 	if len(rest) < len(name) && len(rest) > 1 && strings.HasSuffix(rest, "_") {
 		return rest[:len(rest)-1]
 	}
@@ -191,7 +199,7 @@ func (t *Table) checkColumns() error {
 		case !c.HoldsLabels():
 			continue
 		case len(c.Annotator) > MaxNameBytes:
-			return fault.New(fault.LimitExceeded, "an annotator's name is longer than %d bytes", MaxNameBytes)
+			return format.TooLarge.Errorf("an annotator's name is longer than %d bytes", MaxNameBytes)
 		case t.named == 1 && strings.ContainsAny(c.Heading, " |"):
 			return errors.New("the header is one column; separate columns with commas, tabs or semicolons")
 		case seen[c.Annotator]:
@@ -215,10 +223,12 @@ func (t *Table) measureRows() error {
 		if fields, length, err = t.sep.split(head, fields[:0]); err != nil {
 			break // reading the rows reports it, with its line
 		}
-		if head = head[length:]; isFiller(fields) {
+		head = head[length:]
+		if isFiller(fields) {
 			continue
 		}
-		if rows++; rows == 1 {
+		rows++
+		if rows == 1 {
 			t.usual = len(fields)
 		}
 		if len(fields) == len(t.Columns)+1 {

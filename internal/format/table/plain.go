@@ -7,7 +7,6 @@ import (
 	"math/bits"
 
 	"github.com/truthscore/truthscore/internal/format/blocks"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const (
@@ -25,10 +24,11 @@ const (
 // instructions of a loop over a row. BenchmarkScan measures them.
 type plainLines struct {
 	sep separator
-	// places are as Table.places gives them, for reads of width codes.
+	// places tell where each field of a usual row goes in a read of width codes, and
+	// coders what codes it.
 	places []int
+	coders []*Coder
 	width  int
-	coder  *Coder
 
 	// text starts at the first line, and may reach into the block's padding.
 	text  *[blocks.Padding]byte
@@ -36,7 +36,7 @@ type plainLines struct {
 	// A line is text[start:end]. next is where its next field starts: end+1 after the
 	// last, and further if the line has run out of fields.
 	start, end, next [maxPlainLines]uint16
-	column           [maxPlainLines]taxon.Code
+	column           [maxPlainLines]Code
 }
 
 // take gathers up to most lines that end before data[limit], and returns their
@@ -73,7 +73,7 @@ func (l *plainLines) take(data []byte, limit, most int) (taken int) {
 }
 
 // code writes a read for each line. Those for which isCoded is false are void.
-func (l *plainLines) code(reads []taxon.Code) {
+func (l *plainLines) code(reads []Code) {
 	// For the time being a line ends in a separator, so that its last field is as the others.
 	var lineEnds [maxPlainLines]byte
 	text, sep, ends := l.text, byte(l.sep), l.end[:l.count]
@@ -82,7 +82,7 @@ func (l *plainLines) code(reads []taxon.Code) {
 	}
 	for column, place := range l.places {
 		if place != skipped {
-			l.codeColumn(reads[place:])
+			l.codeColumn(l.coders[column], reads[place:])
 		} else if column > 0 {
 			l.skipColumn()
 		}
@@ -115,11 +115,11 @@ func (l *plainLines) skipShortFields() (i int) {
 	return i
 }
 
-func (l *plainLines) codeColumn(codes []taxon.Code) {
-	for i := l.codeRecentFields(0); i < l.count; i = l.codeRecentFields(i + 1) {
+func (l *plainLines) codeColumn(coder *Coder, codes []Code) {
+	for i := l.codeRecentFields(coder.recent, 0); i < l.count; i = l.codeRecentFields(coder.recent, i+1) {
 		if field := l.field(uint8(i)); field != nil {
 			var err error
-			if l.column[i], err = l.coder.Code(field); err != nil {
+			if l.column[i], err = coder.Code(field); err != nil {
 				l.next[i] = l.end[i] + 2
 			}
 		}
@@ -131,8 +131,8 @@ func (l *plainLines) codeColumn(codes []taxon.Code) {
 }
 
 // codeRecentFields returns the first line from the ith whose field is long or not recent.
-func (l *plainLines) codeRecentFields(i int) int {
-	for text, seps, count, recent := l.text, lowBits*uint64(l.sep), l.count, l.coder.recent; i < count; i++ {
+func (l *plainLines) codeRecentFields(recent *recentCells, i int) int {
+	for text, seps, count := l.text, lowBits*uint64(l.sep), l.count; i < count; i++ {
 		p := l.next[uint8(i)]
 		word := wordAt(text, p)
 		found := findSeparators(word, seps)

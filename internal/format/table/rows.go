@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/blocks"
 )
 
@@ -24,7 +23,8 @@ func (t *Table) EachRow(ctx context.Context, yield func(fields [][]byte) error) 
 			if err != nil {
 				return t.locate(b, p, err)
 			}
-			if fields, p = row, p+length; len(fields) == 0 {
+			fields, p = row, p+length
+			if len(fields) == 0 {
 				continue
 			}
 			if err := yield(fields); err != nil {
@@ -77,16 +77,5 @@ func (t *Table) repeatsHeader(fields [][]byte) bool {
 
 // locate gives an error the line of the row at p.
 func (t *Table) locate(b blocks.Block, p int, err error) error {
-	return fault.Locate(t.text.Name(), b.Line+bytes.Count(b.Data[:p], []byte{'\n'}), err)
-}
-
-// places returns where each field of a usual row goes in a coded read, or skipped.
-func (t *Table) places(annotators []string) []int {
-	places := slices.Repeat([]int{skipped}, t.usual)
-	for i, c := range t.Columns[:t.named] {
-		if c.HoldsLabels() {
-			places[i] = 1 + slices.Index(annotators, c.Annotator) // the truth, at 0, has no annotator
-		}
-	}
-	return places
+	return format.Locate(t.text.Name(), b.Line+bytes.Count(b.Data[:p], []byte{'\n'}), err)
 }

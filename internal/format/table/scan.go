@@ -2,30 +2,32 @@ package table
 
 import (
 	"context"
+	"slices"
 
 	"github.com/truthscore/truthscore/internal/format/blocks"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 const skipped = -1
 
-// Scan codes the rows, on one goroutine for each coder, and passes them to add in
-// batches and in no fixed order. A read is its truth and then a call for each of
-// annotators, which must include the table's own; what the table lacks is
-// Unclassified. A batch is valid until add returns.
-func (t *Table) Scan(ctx context.Context, annotators []string, coders []*Coder, add func(worker int, reads []taxon.Code) error) error {
+// Field says that a column's cells go to a place in each read, and what codes them.
+type Field struct {
+	Column, Place int
+	// Coders has one for each goroutine.
+	Coders []*Coder
+}
+
+// Scan codes the rows on the given number of goroutines, and passes them to add in
+// batches and in no fixed order. Each row becomes a read: a copy of blank, with the
+// codes of fields in their places. A batch is valid until add returns.
+func (t *Table) Scan(ctx context.Context, workers int, blank []Code, fields []Field, add func(worker int, reads []Code) error) error {
 	if t.Empty {
 		return nil
 	}
-	places, width := t.places(annotators), 1+len(annotators)
-	scanners := make([]*scanner, len(coders))
-	for i, coder := range coders {
-		scanners[i] = &scanner{
-			plainLines: plainLines{sep: t.sep, places: places, width: width, coder: coder},
-			table:      t, batch: make([]taxon.Code, maxPlainLines*width),
+	scanners := make([]*scanner, workers)
+	return t.text.Each(ctx, workers, t.sep.wholeRows, func(worker int, b blocks.Block) error {
+		if scanners[worker] == nil {
+			scanners[worker] = t.newScanner(worker, blank, fields)
 		}
-	}
-	return t.text.Each(ctx, len(coders), t.sep.wholeRows, func(worker int, b blocks.Block) error {
 		s := scanners[worker]
 		s.quote = nextQuote(b.Data, 0)
 		for p := 0; p < len(b.Data); {
@@ -45,20 +47,42 @@ func (t *Table) Scan(ctx context.Context, annotators []string, coders []*Coder, 
 // scanner is one goroutine's state.
 type scanner struct {
 	plainLines
-	table  *Table
-	batch  []taxon.Code
-	fields [][]byte
-	quote  int // the place of the next quote in the block
+	// hasFastPath is false if a column is wanted twice, or lies past the usual row's end.
+	hasFastPath bool
+	table       *Table
+	worker      int
+	wanted      []Field
+	batch       []Code
+	fields      [][]byte
+	quote       int // the place of the next quote in the block
+}
+
+func (t *Table) newScanner(worker int, blank []Code, wanted []Field) *scanner {
+	s := &scanner{hasFastPath: true, table: t, worker: worker, wanted: wanted, batch: slices.Repeat(blank, maxPlainLines)}
+	s.sep, s.width = t.sep, len(blank)
+	s.places, s.coders = slices.Repeat([]int{skipped}, t.usual), make([]*Coder, t.usual)
+	for _, f := range wanted {
+		if f.Column >= t.usual || s.places[f.Column] != skipped {
+			s.hasFastPath = false
+			break
+		}
+		s.places[f.Column], s.coders[f.Column] = f.Place, f.Coders[worker]
+	}
+	return s
 }
 
 // fill codes a batch of rows from p on. It returns where it stopped, which after an
 // error is the bad row.
-func (s *scanner) fill(data []byte, p int) (reads []taxon.Code, next int, err error) {
-	for reads = s.batch[:0]; err == nil && p < len(data) && len(reads) < cap(reads); {
+func (s *scanner) fill(data []byte, p int) (reads []Code, next int, err error) {
+	for reads = s.batch[:0]; err == nil && p < len(data) && len(reads) < len(s.batch); {
 		if p > s.quote {
 			s.quote = nextQuote(data, p)
 		}
-		if length := s.take(data[p:], s.quote-p, (cap(reads)-len(reads))/s.width); length > 0 {
+		length := 0
+		if s.hasFastPath {
+			length = s.take(data[p:], s.quote-p, (len(s.batch)-len(reads))/s.width)
+		}
+		if length > 0 {
 			reads, p, err = s.addPlain(reads, data, p, p+length)
 		} else {
 			reads, p, err = s.addRow(reads, data, p)
@@ -68,7 +92,7 @@ func (s *scanner) fill(data []byte, p int) (reads []taxon.Code, next int, err er
 }
 
 // addPlain is addRow for the lines just taken, which are data[p:end].
-func (s *scanner) addPlain(reads []taxon.Code, data []byte, p, end int) (_ []taxon.Code, next int, err error) {
+func (s *scanner) addPlain(reads []Code, data []byte, p, end int) (_ []Code, next int, err error) {
 	coded := reads[len(reads):][:s.count*s.width]
 	s.code(coded)
 	first := 0 // of the lines that are not yet in reads
@@ -85,17 +109,14 @@ func (s *scanner) addPlain(reads []taxon.Code, data []byte, p, end int) (_ []tax
 
 // addRow appends the row at p, however it is written, if it holds a read. It returns
 // where the next row starts, or p with an error.
-func (s *scanner) addRow(reads []taxon.Code, data []byte, p int) (_ []taxon.Code, next int, err error) {
+func (s *scanner) addRow(reads []Code, data []byte, p int) (_ []Code, next int, err error) {
 	var length int
 	if s.fields, length, err = s.table.row(data[p:], s.fields); len(s.fields) == 0 {
 		return reads, p + length, err
 	}
 	read := reads[len(reads):][:s.width]
-	for i, place := range s.places {
-		if place == skipped {
-			continue
-		}
-		if read[place], err = s.coder.Code(s.fields[i]); err != nil {
+	for _, f := range s.wanted {
+		if read[f.Place], err = f.Coders[s.worker].Code(s.fields[f.Column]); err != nil {
 			return nil, p, err
 		}
 	}

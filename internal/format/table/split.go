@@ -46,7 +46,8 @@ func (sep separator) split(text []byte, fields [][]byte) ([][]byte, int, error) 
 		} else {
 			field, p = bytes.TrimSuffix(text[p:lineEnd], []byte{'\r'}), lineEnd
 		}
-		if fields = append(fields, field); p == lineEnd {
+		fields = append(fields, field)
+		if p == lineEnd {
 			return fields, lineEnd + 1, nil
 		}
 		if len(fields) == MaxColumns {
@@ -64,7 +65,8 @@ func (sep separator) wholeRows(text []byte) int {
 		if n := bytes.LastIndexByte(text[p:quote], '\n'); n >= 0 {
 			whole = p + n + 1
 		}
-		if p = quote; p == len(text) {
+		p = quote
+		if p == len(text) {
 			return whole
 		}
 		if before := bytes.TrimRight(text[whole:p], " "); len(before) == 0 || before[len(before)-1] == byte(sep) {

@@ -7,13 +7,13 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 func annotatorsOf(t *Table) (names []string) {
@@ -29,28 +29,66 @@ func open(content string) (*Table, error) {
 	return Open("t.csv", text.NewStream(strings.NewReader(content)))
 }
 
+// dictionary numbers trimmed cells, with one number for all that are missing.
+type dictionary struct {
+	mu     sync.Mutex
+	codes  map[string]Code
+	labels []string
+}
+
+func labelOf(cell string) (string, error) {
+	label := strings.TrimSpace(cell)
+	if slices.Contains([]string{"", "NA", "#N/A"}, label) {
+		label = "0"
+	}
+	return label, CheckLabel(cell)
+}
+
+func (d *dictionary) code(cell string) (Code, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	label, err := labelOf(cell)
+	if _, known := d.codes[label]; !known {
+		d.codes[label], d.labels = Code(len(d.labels)), append(d.labels, label)
+	}
+	return d.codes[label], err
+}
+
+// scanCodes reads the truth and then each annotator's call.
+func scanCodes(t *Table, workers int, add func(worker int, reads []Code) error) (*dictionary, error) {
+	d, annotators := &dictionary{codes: map[string]Code{"0": 0}, labels: []string{"0"}}, annotatorsOf(t)
+	var coders []*Coder
+	for range workers {
+		coders = append(coders, NewCoder(d.code))
+	}
+	var fields []Field
+	for i, c := range t.Columns {
+		if c.HoldsLabels() {
+			fields = append(fields, Field{i, 1 + slices.Index(annotators, c.Annotator), coders})
+		}
+	}
+	return d, t.Scan(context.Background(), workers, make([]Code, 1+len(annotators)), fields, add)
+}
+
 // scan returns each read's labels, truth first, as the parallel reader finds them.
-func scan(text string, workers int) ([]string, error) {
+func scan(text string, workers int) (reads []string, err error) {
 	t, err := open(text)
 	if err != nil {
 		return nil, err
 	}
-	book, annotators := taxon.NewCodebook(nil, taxon.NoRank), annotatorsOf(t)
-	coders, found := make([]*Coder, workers), make([][]string, workers)
-	for i := range coders {
-		coders[i] = NewCoder(book)
-	}
-	err = t.Scan(context.Background(), annotators, coders, func(worker int, codes []taxon.Code) error {
-		for read := range slices.Chunk(codes, 1+len(annotators)) {
-			var labels []string
-			for _, code := range read {
-				labels = append(labels, book.Label(code))
-			}
-			found[worker] = append(found[worker], strings.Join(labels, " "))
-		}
+	found := make([][]Code, workers)
+	d, err := scanCodes(t, workers, func(worker int, codes []Code) error {
+		found[worker] = append(found[worker], codes...)
 		return nil
 	})
-	return slices.Concat(found...), err
+	for read := range slices.Chunk(slices.Concat(found...), 1+len(annotatorsOf(t))) {
+		var labels []string
+		for _, code := range read {
+			labels = append(labels, d.labels[code])
+		}
+		reads = append(reads, strings.Join(labels, " "))
+	}
+	return reads, err
 }
 
 // scanPlainly is scan by way of EachRow, which has no fast path.
@@ -59,22 +97,20 @@ func scanPlainly(text string) (reads []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	book := taxon.NewCodebook(nil, taxon.NoRank)
-	uncached := &Coder{book: book}
 	err = t.EachRow(context.Background(), func(fields [][]byte) error {
-		labels := []string{taxon.Unclassified}
+		labels := []string{"0"}
 		for i, c := range t.Columns {
 			if !c.HoldsLabels() {
 				continue
 			}
-			code, err := uncached.lookUp(string(fields[i]))
+			label, err := labelOf(string(fields[i]))
 			if err != nil {
 				return err
 			}
 			if c.IsTruth() {
-				labels[0] = book.Label(code)
+				labels[0] = label
 			} else {
-				labels = append(labels, book.Label(code))
+				labels = append(labels, label)
 			}
 		}
 		reads = append(reads, strings.Join(labels, " "))
@@ -94,7 +130,7 @@ var savedForms = map[string]string{
 	"trailing separators":   strings.ReplaceAll(clean, "\n", ",,\n"),
 	"on the header alone":   strings.Replace(clean, "\n", ",\n", 1),
 	"on the rows alone":     "seq,taxID_a_0,true\nr1,562,562,\nr2,,12345678,\nr3,9606,,\n",
-	"European Excel":        "sep=;\nseq;TAXID_a_0;TRUE\nr1;562,0;562\nr2;#N/A;12345678\nr3;9606;\n;;\n",
+	"European Excel":        "sep=;\nseq;TAXID_a_0;TRUE\nr1;562;562\nr2;#N/A;12345678\nr3;9606;\n;;\n",
 	"titles and totals":     "paired,TRUE\nRun 7, \"draft\n\n" + strings.Replace(clean, "r1", ",-,-\n# note\n \nr1", 1) + "Total,10168,12346240\n",
 	"R with a blank corner": "\"\",\"seq\",\"taxID_a_0\",\"true\"\n\"1\",\"r1\",562,562\n\"2\",\"r2\",NA,12345678\n\"3\",\"r3\",9606,NA\n",
 	"R with no corner":      "seq\ttaxID_a_0\ttrue\n1\tr1\t562\t562\n2\tr2\t\t12345678\n3\tr3\t9606\t\n",
@@ -141,7 +177,6 @@ func TestLimits(t *testing.T) {
 		"title":     strings.Repeat("x", 1<<20) + "\n" + clean,
 		"row":       clean + strings.Repeat("1,", MaxColumns) + "\n",
 		"annotator": "true,taxID_" + strings.Repeat("a", MaxNameBytes+1) + "\n1,1\n",
-		"label":     clean + "r,1," + strings.Repeat("x", taxon.MaxLabelBytes+1) + "\n",
 	} {
 		if _, err := scan(text, 1); fault.ReasonOf(err) != fault.LimitExceeded {
 			t.Errorf("%s: got %v", name, err)
@@ -150,9 +185,9 @@ func TestLimits(t *testing.T) {
 }
 
 func TestNameColumns(t *testing.T) {
-	headings := "taxID_kraken2_0 taxID_kraken2_1 TAXID_my_tool_2 taxID_kaiju taxid_samovar taxID_Consensus_3 taxID_7 taxid_SAMOVAR_confidence taxID_x_conf taxID_ N_kaiju"
-	want := []string{"kraken2_0", "kraken2_1", "my_tool", "kaiju", "SAMOVAR", "consensus", "7"}
-	if diff := cmp.Diff(want, annotatorsOf(&Table{Columns: NameColumns(strings.Fields(headings))})); diff != "" {
+	headings := "taxID_kraken2_0 taxID_kraken2_1 TAXID_my_tool_2 taxID_kaiju taxid_samovar taxID_Consensus_3 taxID_7 taxid_SAMOVAR_confidence taxID_x_conf taxID_ N_kaiju tax_id TAX_ID_a_4 tax_b feat_c"
+	want := []string{"kraken2_0", "kraken2_1", "my_tool", "kaiju", "samovar", "Consensus", "7", "a", "b"}
+	if diff := cmp.Diff(want, annotatorsOf(&Table{Columns: nameColumns(strings.Fields(headings))})); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -265,12 +300,15 @@ func BenchmarkScan(b *testing.B) {
 	}
 	for name, text := range map[string]string{"plain": rows.String(), "general": strings.ReplaceAll(rows.String(), ",151,", `,"151",`)} {
 		b.Run(name, func(b *testing.B) {
-			text, coders := "seq,taxID_a,taxID_b,length,true\n"+text, []*Coder{NewCoder(taxon.NewCodebook(nil, taxon.NoRank))}
+			text := "seq,taxID_a,taxID_b,length,true\n" + text
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				t, err := open(text)
-				if err != nil || t.Scan(b.Context(), []string{"a", "b"}, coders, func(int, []taxon.Code) error { return nil }) != nil {
-					b.Fatal("the table was refused")
+				if err == nil {
+					_, err = scanCodes(t, 1, func(int, []Code) error { return nil })
+				}
+				if err != nil {
+					b.Fatal(err)
 				}
 			}
 		})

@@ -9,14 +9,16 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 // pageBytes trades compression against the work of unpacking a page for one name.
 const pageBytes = 16 << 10
+
+// maxNameBytes is several times the longest name in NCBI's taxonomy. Longer ones are cut.
+const maxNameBytes = 1024
 
 // Names holds scientific names. NCBI's come to 80 MB and a job wants a few hundred,
 // so they are kept in compressed pages. The zero value is empty.
@@ -108,11 +110,11 @@ func (d *Dump) readNames(ctx context.Context, name string, file io.Reader, worke
 		for number, line := range b.Lines() {
 			id, rest, ok := cutID(line)
 			if !ok && !isBlank(line) {
-				return fault.At(name, number, "expected a taxid, followed by |")
+				return format.Malformed.At(name, number, "expected a taxid, followed by |")
 			}
 			if ok && isScientific(rest) {
 				taxonName := firstField(rest)
-				p.add(id, taxonName[:min(len(taxonName), taxon.MaxLabelBytes)])
+				p.add(id, taxonName[:min(len(taxonName), maxNameBytes)])
 			}
 		}
 		p.closePage()
@@ -133,5 +135,6 @@ func isScientific(line []byte) bool {
 	for end > 0 && (line[end-1] == '|' || isSpace(line[end-1])) {
 		end--
 	}
-	return bytes.HasSuffix(line[:end], []byte("scientific name"))
+	// Kraken 2's own test taxonomy has the underscore.
+	return bytes.HasSuffix(line[:end], []byte("scientific name")) || bytes.HasSuffix(line[:end], []byte("scientific_name"))
 }

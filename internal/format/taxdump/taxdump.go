@@ -11,15 +11,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/blocks"
 	"github.com/truthscore/truthscore/internal/format/text"
-	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
 )
 
 // The files of a dump.
@@ -34,10 +32,18 @@ const (
 // 3 million nodes.
 const MaxEntries = 20_000_000
 
-// Dump is what has been read of a taxonomy dump.
+// Tree takes in the nodes and the merged ids of a dump.
+type Tree interface {
+	// Add adds a node. The rank is valid only during the call.
+	Add(id, parent uint64, rank []byte) error
+	// Merge records that an old id was replaced.
+	Merge(old, replacement uint64)
+}
+
+// Dump is where a taxonomy dump is read to.
 type Dump struct {
-	Taxonomy taxon.Taxonomy
-	// Names is filled only if it is set before reading.
+	Tree Tree
+	// Names may be nil, and then names are not read.
 	Names *Names
 }
 
@@ -72,7 +78,7 @@ func (d *Dump) Read(ctx context.Context, name string, file io.Reader, workers in
 			}
 		}
 		if errors.Is(err, tar.ErrHeader) || errors.Is(err, tar.ErrFieldTooLong) || errors.Is(err, io.ErrUnexpectedEOF) {
-			return fault.New(fault.MalformedFile, "%s is not a whole tar archive, and is not named %s, %s or %s", name, NodesFile, MergedFile, NamesFile).Because(err)
+			return format.Malformed.Errorf("%s is not a whole tar archive, and is not named %s, %s or %s", name, NodesFile, MergedFile, NamesFile).Because(err)
 		}
 		if err != nil {
 			return err
@@ -116,17 +122,18 @@ func readRecords(ctx context.Context, name string, file io.Reader, workers int, 
 			if ok && ok2 {
 				records = append(records, record{number, id, other, firstField(rest)})
 			} else if !isBlank(line) {
-				return fault.At(name, number, "expected two taxids, each followed by |")
+				return format.Malformed.At(name, number, "expected two taxids, each followed by |")
 			}
 		}
 		parsed[worker] = records
 		b.AwaitTurn()
-		if total += len(records); total > MaxEntries {
+		total += len(records)
+		if total > MaxEntries {
 			return tooMany(name)
 		}
 		for _, r := range records {
 			if err := add(r); err != nil {
-				return fault.Locate(name, r.line, err)
+				return format.Locate(name, r.line, err)
 			}
 		}
 		return nil
@@ -134,35 +141,21 @@ func readRecords(ctx context.Context, name string, file io.Reader, workers int, 
 }
 
 func tooMany(name string) error {
-	return fault.New(fault.LimitExceeded, "%s has more than %d entries", name, MaxEntries)
+	return format.TooLarge.Errorf("%s has more than %d entries", name, MaxEntries)
 }
 
 func (d *Dump) readNodes(ctx context.Context, name string, file io.Reader, workers int) error {
-	ranks := map[string]taxon.RankCode{}
-	var lastRank string // most nodes are species, so this saves most lookups
-	var code taxon.RankCode
-	return readRecords(ctx, name, file, workers, func(r record) (err error) {
+	return readRecords(ctx, name, file, workers, func(r record) error {
 		if len(r.rank) == 0 {
 			return errors.New("the node has no rank")
 		}
-		if string(r.rank) != lastRank {
-			if lastRank, code = string(r.rank), ranks[string(r.rank)]; code == 0 {
-				if code, err = d.Taxonomy.RankCode(lastRank); err != nil {
-					return err
-				}
-				ranks[lastRank] = code
-			}
-		}
-		if !d.Taxonomy.Add(r.id, r.other, code) {
-			return fmt.Errorf("taxid %d is there twice, with different parents or ranks", r.id)
-		}
-		return nil
+		return d.Tree.Add(r.id, r.other, r.rank)
 	})
 }
 
 func (d *Dump) readMerged(ctx context.Context, name string, file io.Reader, workers int) error {
 	return readRecords(ctx, name, file, workers, func(r record) error {
-		d.Taxonomy.Merge(r.id, r.other)
+		d.Tree.Merge(r.id, r.other)
 		return nil
 	})
 }

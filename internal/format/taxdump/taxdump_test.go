@@ -16,7 +16,7 @@ import (
 const (
 	nodes  = "1\t|\t1\t|\tno rank\t|\t\t|\n561\t|\t1\t|\tgenus\t|\tEC\t|\n562 | 561 | species\r\n\n"
 	merged = "662101\t|\t562\t|\n"
-	names  = "561\t|\tEscherichia\t|\t\t|\tscientific name\t|\n561\t|\tscientific name\t|\t\t|\tsynonym\t|\n1\t|\troot\t|\t\t|\tscientific name\t|\n"
+	names  = "561\t|\tEscherichia\t|\t\t|\tscientific name\t|\n561\t|\tscientific name\t|\t\t|\tsynonym\t|\n1\t|\troot\t|\t\t|\tscientific_name\t|\n"
 )
 
 // archive takes names and contents in turn.
@@ -32,7 +32,7 @@ func archive(members ...string) string {
 }
 
 func read(files ...string) (*Dump, error) {
-	d := &Dump{Names: new(Names)}
+	d := &Dump{Tree: new(taxon.Taxonomy), Names: new(Names)}
 	for ; len(files) > 0; files = files[2:] {
 		if err := d.Read(context.Background(), files[0], strings.NewReader(files[1]), 3); err != nil {
 			return nil, err
@@ -50,8 +50,9 @@ func TestLooseFilesAndArchive(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if placed, _ := d.Taxonomy.Remap("662101", taxon.Genus); placed.Label != "561" || d.Taxonomy.Nodes() != 3 || d.Taxonomy.Merges() != 1 {
-			t.Errorf("%s: got %+v among %d nodes", files[0], placed, d.Taxonomy.Nodes())
+		tree := d.Tree.(*taxon.Taxonomy)
+		if placed, _ := tree.Remap("662101", taxon.Genus); placed.Label != "561" || tree.Nodes() != 3 || tree.Merges() != 1 {
+			t.Errorf("%s: got %+v among %d nodes", files[0], placed, tree.Nodes())
 		}
 		if found, err := d.Names.Find([]uint64{562, 561, 1}); err != nil || !maps.Equal(found, map[uint64]string{1: "root", 561: "Escherichia"}) {
 			t.Errorf("%s: got names %v, %v", files[0], found, err)
@@ -106,7 +107,7 @@ func FuzzRead(f *testing.F) {
 				_, err = d.Names.Find([]uint64{1, 561})
 			}
 			if err == nil {
-				_, err = d.Taxonomy.Remap("662101", taxon.Genus)
+				_, err = d.Tree.(*taxon.Taxonomy).Remap("662101", taxon.Genus)
 			}
 			if err != nil && fault.ReasonOf(err) == fault.Internal {
 				t.Errorf("%v is no fault of the input", err)

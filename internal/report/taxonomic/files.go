@@ -63,11 +63,17 @@ func (r *Report) figures() map[string]func() *chart.Page {
 	for _, result := range pooled {
 		ranks = append(ranks, result.Summary.GetRank())
 	}
+	if len(pooled) > 1 {
+		figures[byRankStem] = func() *chart.Page { return byRankFigure(pooled) }
+	}
 	for i, folder := range rankFolders(ranks) {
 		result := pooled[i]
 		figures[filepath.Join(folder, scoresStem)] = result.scoresFigure
 		if !result.HasScores() {
 			continue
+		}
+		if result.HasClassification() {
+			figures[filepath.Join(folder, sensitivityStem)] = result.sensitivityFigure
 		}
 		var names []string
 		for _, a := range result.Annotators {

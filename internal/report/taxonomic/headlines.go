@@ -19,4 +19,3 @@ var Headlines = []Headline{
 	{"Accuracy purity", (*pb.AnnotatorScores).GetAccuracyPurity},
 	{"F1 purity", (*pb.AnnotatorScores).GetF1Purity},
 }
-

@@ -17,8 +17,8 @@ func (r *Report) writeHTML(w io.Writer) error {
 		"svg":         func(page *chart.Page) template.HTML { return template.HTML(page.SVG()) }, // SVG escapes its texts.
 		"headlines":   func() []Headline { return Headlines },
 		"score":       func(value float64) string { return decimals(value, 3) },
-		"overview":    func() *chart.Page { return nil },
-		"sensitivity": func(*Result) *chart.Page { return nil },
+		"byRank":      byRankFigure,
+		"sensitivity": (*Result).sensitivityFigure,
 		"bars":        (*Result).scoresFigure,
 		"heatmap":     (*Result).heatmap,
 		"scatter":     (*Result).scatter,

@@ -13,6 +13,7 @@ import (
 type Report struct {
 	Summary *pb.AnnotationSummary
 	Outputs []*pb.OutputSummary
+	Notes   []string
 	// Results go by rank and then by group, the group of all reads first.
 	Results []*Result
 
@@ -26,6 +27,8 @@ func (r *Report) Add(event *pb.ScoreAnnotationsResponse) {
 		r.Summary = e.Summary
 	case *pb.ScoreAnnotationsResponse_Outputs:
 		r.Outputs = append(r.Outputs, e.Outputs.GetOutputs()...)
+	case *pb.ScoreAnnotationsResponse_Notes:
+		r.Notes = append(r.Notes, e.Notes.GetNotes()...)
 	case *pb.ScoreAnnotationsResponse_Section:
 		r.Results = append(r.Results, &Result{Summary: e.Section, names: map[string]string{}, ranks: map[string]string{}})
 		r.byName = map[string]*Annotator{}

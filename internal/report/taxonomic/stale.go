@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	csvtable "github.com/truthscore/truthscore/internal/format/table"
 	"github.com/truthscore/truthscore/internal/report/chart"
 	"github.com/truthscore/truthscore/internal/taxonomy/layout"
 )
@@ -82,11 +82,7 @@ func distinctCells(rows [][]string, heading string) (cells []string) {
 		return nil
 	}
 	for _, row := range rows[1:] {
-		cell := row[column]
-		if bare, quoted := strings.CutPrefix(cell, "'"); quoted && isFormula(bare) {
-			cell = bare
-		}
-		if !slices.Contains(cells, cell) {
+		if cell := csvtable.AsGiven(row[column]); !slices.Contains(cells, cell) {
 			cells = append(cells, cell)
 		}
 	}

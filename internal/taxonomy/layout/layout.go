@@ -1,5 +1,6 @@
-// Package layout knows which files of SamovaR's and NCBI's folders are inputs.
-// Clients use it to choose what to send, and the job to choose what to score.
+// Package layout knows what the names in SamovaR's and NCBI's folders mean. Clients
+// use it to choose what to send, and the job to choose what to score. It imports only
+// the standard library, so that clients stay small.
 package layout
 
 import (
@@ -9,12 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/truthscore/truthscore/internal/format/classifier"
-	"github.com/truthscore/truthscore/internal/format/taxdump"
 )
 
-// The tables of a report, which may have been written into the folder it scores.
+// The tables of a report, which may have been written into the folder that it scores.
 const (
 	ScoresFile         = "quality_scores.csv"
 	PurityFile         = "purity_by_taxon.csv"
@@ -25,6 +23,9 @@ const (
 
 // CombinedPrefix starts the name of a folder's tables joined into one.
 const CombinedPrefix = "combined_annotation_table"
+
+// surelyHasRows is a size in bytes that no table reaches with its header alone.
+const surelyHasRows = 64 << 10
 
 // Skipped is an input that is not scored.
 type Skipped struct {
@@ -41,115 +42,82 @@ const (
 	RawBesideTables SkipReason = "raw_beside_tables"
 	// CombinedTable would count the reads of the other inputs twice.
 	CombinedTable SkipReason = "combined_table"
-	// PackedCopy is X.gz where there is also X.
+	// ReportTable is a table of scores from an earlier run.
+	ReportTable SkipReason = "report_table"
+	// PackedCopy is the table X.gz where there is also X.
 	PackedCopy SkipReason = "packed_copy"
-	// NoRows is a table or a sample with no reads.
+	// NoRows is a table with no reads.
 	NoRows SkipReason = "no_rows"
+	// FeatureTable is named as an output, but holds SamovaR's features of each read.
+	FeatureTable SkipReason = "feature_table"
+	// OtherFile is named as neither a table nor an output.
+	OtherFile SkipReason = "other_file"
 )
 
-// IsRaw reports whether a file is named as a classifier's output.
-func IsRaw(name string) bool {
-	_, ok := classifier.ParseName(path.Base(name))
-	return ok
+// IsCombined reports whether a file is named as a combined table.
+func IsCombined(name string) bool { return strings.HasPrefix(path.Base(name), CombinedPrefix) }
+
+// IsReportName reports whether a file is named as one of a report's tables. A user's
+// own table can have such a name too.
+func IsReportName(name string) bool {
+	return slices.Contains([]string{ScoresFile, PurityFile, ClassificationFile, ConfusionFile, FalseTaxaFile}, path.Base(name))
 }
 
-func isCombined(name string) bool { return strings.HasPrefix(path.Base(name), CombinedPrefix) }
-
-// IsSampleTable reports whether a file of that name is scored when its folder is.
-func IsSampleTable(name string) bool { return isCandidate(name) && !IsRaw(name) && !isCombined(name) }
-
-func isCandidate(name string) bool {
-	if strings.HasPrefix(name, ".") || name == ScoresFile || name == PurityFile || name == ClassificationFile || name == ConfusionFile || name == FalseTaxaFile {
-		return false // macOS leaves "._x.csv" beside x.csv
-	}
-	return IsRaw(name) || strings.HasSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".csv")
+// IsSampleTable reports whether a file of that name is read as a table when its folder is scored.
+func IsSampleTable(name string) bool {
+	return !isHidden(name) && !IsCombined(name) && strings.HasSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".csv")
 }
 
-// Select returns the inputs to score, in byte order of name, and those to skip.
-// The former are all tables or all classifier outputs: whatever is not named as an
-// output is a table.
-func Select[Input any](inputs []Input, nameOf func(Input) string) (chosen []Input, skipped []Skipped) {
-	names := map[string]bool{}
-	var tables, raw bool
-	for _, in := range inputs {
-		name := nameOf(in)
-		names[name] = true
-		raw = raw || IsRaw(name)
-		tables = tables || !IsRaw(name) && !isCombined(name)
-	}
-	byName := func(a, b Input) int { return strings.Compare(nameOf(a), nameOf(b)) }
-	for _, in := range slices.SortedStableFunc(slices.Values(inputs), byName) {
-		name := nameOf(in)
-		plain, packed := strings.CutSuffix(name, ".gz")
-		switch {
-		case isCombined(name) && (tables || raw):
-			skipped = append(skipped, Skipped{name, CombinedTable})
-		case IsRaw(name) && tables:
-			skipped = append(skipped, Skipped{name, RawBesideTables})
-		case packed && names[plain]:
-			skipped = append(skipped, Skipped{name, PackedCopy})
-		default:
-			chosen = append(chosen, in)
-		}
-	}
-	return chosen, skipped
-}
+// isHidden is true of the "._x.csv" that macOS leaves beside x.csv.
+func isHidden(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
 
-// Annotations returns the files to score for a table or a folder on this machine.
-func Annotations(tableOrFolder string) (paths []string, skipped []Skipped, err error) {
-	if !isFolder(tableOrFolder) {
-		return []string{tableOrFolder}, nil, nil // whoever opens it says what is wrong
-	}
-	entries, err := os.ReadDir(tableOrFolder)
+// Folder returns the files of a folder on this machine that may be scored, in byte order
+// of name, and those that surely are not.
+func Folder(folder string) (paths []string, skipped []Skipped, err error) {
+	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, nil, err
 	}
+	var hasTables bool
+	var combined string
 	for _, entry := range entries {
-		if file := filepath.Join(tableOrFolder, entry.Name()); isCandidate(entry.Name()) && !isFolder(file) {
+		name, file := entry.Name(), filepath.Join(folder, entry.Name())
+		info, err := os.Stat(file) // If it fails, whoever opens the file says why.
+		switch {
+		case isHidden(name) || err == nil && info.IsDir():
+		case IsCombined(name):
+			combined, skipped = file, append(skipped, Skipped{file, CombinedTable})
+		case IsSampleTable(name):
 			paths = append(paths, file)
+			hasTables = hasTables || err == nil && info.Size() > surelyHasRows && !IsReportName(name)
+		case IsRaw(name):
+			paths = append(paths, file)
+		default:
+			skipped = append(skipped, Skipped{file, OtherFile})
 		}
 	}
-	paths, skipped = Select(paths, func(file string) string { return file })
 	switch {
+	case len(paths) == 0 && combined != "":
+		return nil, nil, fmt.Errorf("%s holds only a combined table; to score that, name it: %s", folder, combined)
 	case len(paths) == 0:
-		return nil, nil, fmt.Errorf("%s holds no table (*.csv) and no classifier output (<sample>_<anything>.<tool>.out)", tableOrFolder)
-	case isCombined(paths[0]):
-		return nil, nil, fmt.Errorf("%s holds only a combined table; to score that, name it: %s", tableOrFolder, paths[0])
+		return nil, nil, fmt.Errorf("%s holds no table (*.csv) and no classifier output (<sample>_<run>.<tool>.out); "+
+			"name other outputs with --calls or --sheet", folder)
+	case !hasTables:
+		return paths, skipped, nil
 	}
-	return paths, skipped, nil
-}
-
-// Taxdump returns the files of a dump on this machine, given as a folder, as its
-// nodes.dmp or as an archive. Loose files are preferred, being quicker to read.
-func Taxdump(folderOrArchive string) ([]string, error) {
-	if _, err := os.Stat(folderOrArchive); err != nil {
-		return nil, err
-	}
-	folder := folderOrArchive
-	if taxdump.Member(folderOrArchive) == taxdump.NodesFile {
-		folder = filepath.Dir(folderOrArchive)
-	} else if !isFolder(folder) {
-		return []string{folderOrArchive}, nil
-	}
-	find := func(name string) []string {
-		for _, file := range []string{filepath.Join(folder, name), filepath.Join(folder, name+".gz")} {
-			// A broken link is found, so that it is reported and not taken for no file.
-			if _, err := os.Lstat(file); err == nil {
-				return []string{file}
-			}
+	var tables []string
+	for _, file := range paths {
+		if IsRaw(file) {
+			skipped = append(skipped, Skipped{file, RawBesideTables})
+		} else {
+			tables = append(tables, file)
 		}
-		return nil
 	}
-	if nodes := find(taxdump.NodesFile); nodes != nil {
-		return slices.Concat(nodes, find(taxdump.MergedFile), find(taxdump.NamesFile)), nil
-	}
-	if archive := find(taxdump.ArchiveFile); archive != nil {
-		return archive, nil
-	}
-	return nil, fmt.Errorf("%s holds neither %s nor %s", folder, taxdump.NodesFile, taxdump.ArchiveFile)
+	return tables, skipped, nil
 }
 
-func isFolder(file string) bool {
+// IsFolder reports whether a path on this machine leads to a folder.
+func IsFolder(file string) bool {
 	info, err := os.Stat(file)
 	return err == nil && info.IsDir()
 }

@@ -1,13 +1,15 @@
 // Package taxon scores taxonomic annotators against the true taxon of each
-// read, by the method of SamovaR (https://github.com/ctlab/samovar).
+// read, by the methods of SamovaR (https://github.com/ctlab/samovar), of the Kraken 2
+// paper (Wood, Lu and Langmead 2019) and of OPAL (https://github.com/CAMI-challenge/OPAL).
 //
-// Cells become labels, labels are remapped to a rank and coded by a [Codebook],
+// Cells become labels, labels are remapped to ranks and coded by a [Codebook],
 // a [Tally] takes the consensus vote and counts pairs of truth and call, and
 // [Counts.Score] turns the counts into metrics. Labels are strings and sort by
 // bytes, so "1280" comes before "562". The package does no I/O.
 package taxon
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -22,27 +24,67 @@ const (
 
 const decimalDigits = "0123456789"
 
-// Normalize returns the label that a cell spells: Unclassified for a missing
-// value, the plain integer for a whole number, and otherwise the trimmed text.
-func Normalize(cell string) string {
+// ParseLabel returns the label that a table's cell spells: Unclassified for a missing
+// value, the plain integer for a whole number, a lineage or text with a tagged taxid,
+// and otherwise the trimmed text.
+func ParseLabel(cell string) (string, error) {
 	cell = strings.TrimSpace(cell)
+	if label, ok := plainLabel(cell); ok {
+		return label, nil
+	}
+	if strings.ContainsAny(cell, ";,") && strings.ContainsAny(cell, decimalDigits) && strings.Trim(cell, decimalDigits+";, ") == "" {
+		return "", fmt.Errorf("%.80q could be a lineage, alternatives or one number; give one taxid, or a lineage joined by |", cell)
+	}
+	if taxid, ok := taggedTaxid(cell); ok {
+		return taxid, nil
+	}
+	return cell, nil
+}
+
+// ParseTaxid is ParseLabel for the taxid field of a classifier's output. Text is refused
+// there, since it means that the file is not in the format that it was taken for.
+func ParseTaxid(field string) (string, error) {
+	text := strings.TrimSpace(field)
+	if start := strings.LastIndex(text, "(taxid "); start >= 0 && strings.HasSuffix(text, ")") {
+		// Kraken 2 writes "Escherichia coli (taxid 562)" with --use-names.
+		if number := text[start+len("(taxid ") : len(text)-1]; IsTaxid(number) {
+			text = number
+		}
+	}
+	if label, ok := plainLabel(text); ok && label[0] != '-' {
+		return label, nil
+	}
+	return "", fmt.Errorf("%.80q is not a taxid; check the file's format, and convert accessions, names or markers to taxids", field)
+}
+
+// plainLabel reads a missing value, a special label, a whole number or a lineage.
+func plainLabel(cell string) (string, bool) {
 	switch cell {
-	// What pandas, which SamovaR reads with, takes for a missing value.
+	// These are what pandas, which SamovaR reads with, takes for a missing value.
 	case "", "N/A", "n/a", "NULL", "null", "<NA>", "#N/A", "#NA", "#N/A N/A",
 		"-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN":
-		return Unclassified
+		return Unclassified, true
 	}
 	if integer, ok := wholeNumber(strings.Map(narrowDigit, cell)); ok {
-		return integer
+		return integer, true
 	}
 	switch strings.ToLower(cell) {
 	case "na", "nan", "none":
-		return Unclassified
+		return Unclassified, true
 	case Other:
-		return Other
+		return Other, true
+	case "unclassified":
+		return cell, true
 	}
-	return cell
+	if strings.Trim(cell, decimalDigits+"|") == "" {
+		lineage := strings.TrimRight(cell, "|")
+		return wholeNumber(lineage[strings.LastIndexByte(lineage, '|')+1:])
+	}
+	return "", false
 }
+
+// IsTaxid reports whether a label is digits alone.
+func IsTaxid(label string) bool { return label != "" && strings.Trim(label, decimalDigits) == "" }
 
 // IsTaxon reports whether a label names a taxon. Only a taxon can be a truth,
 // win a purity majority, or outvote another.
@@ -102,20 +144,18 @@ func cutDigits(text string) (digits, rest string) {
 	return text[:len(text)-len(rest)], rest
 }
 
-// taxidOf returns the number after "taxid" in a label, or else its first run of
-// digits. The first matters for names such as "K-12 (taxid 83333)".
-func taxidOf(label string) (string, bool) {
-	first := strings.IndexAny(label, decimalDigits)
-	if first < 0 {
-		return "", false
-	}
-	digits, _ := cutDigits(label[first:])
-	for rest, found := strings.ToLower(label), true; found; {
-		_, rest, found = strings.Cut(rest, "taxid")
-		if tagged, _ := cutDigits(strings.TrimLeft(rest, " :=|_")); tagged != "" {
-			digits = tagged
-			break
+// taggedTaxid returns the first number that follows "taxid" or "txid", as in
+// "K-12 (taxid 83333)". Other digits in a name mean nothing.
+func taggedTaxid(cell string) (string, bool) {
+	lower := strings.ToLower(cell)
+	for i := range len(lower) {
+		for _, tag := range [...]string{"taxid", "txid"} {
+			if rest, tagged := strings.CutPrefix(lower[i:], tag); tagged {
+				if digits, _ := cutDigits(strings.TrimLeft(rest, " :=|_")); digits != "" {
+					return wholeNumber(digits)
+				}
+			}
 		}
 	}
-	return wholeNumber(digits)
+	return "", false
 }

@@ -2,7 +2,7 @@ package taxon
 
 import "math"
 
-// Metrics are one annotator's scores. All but the purities use collapsed calls,
+// Metrics are one annotator's scores by SamovaR's method. All but the purities use collapsed calls,
 // where a call that is neither Unclassified nor a true taxon is Other.
 type Metrics struct {
 	// Accuracy is also the micro-averaged F1 and SamovaR's "F1 (current)", since

@@ -8,13 +8,14 @@ import (
 // repeatCodes is the size of a repeats table, which the second-level cache holds.
 const repeatCodes = 1 << 17
 
-// repeats counts reads that are alike in every column, as most are, so that each kind
-// is voted on and counted once. A read has one slot, and evicts the kind that it finds.
+// repeats is a cache that counts reads which are alike in every column, as most are, so
+// that they are voted on and counted together. A read has one slot, and evicts any
+// other that it finds there.
 //
-// A kind of read is its codes and then their count.
+// A counted read is its codes and then the number of its repeats.
 type repeats struct {
 	width int
-	// slots has 2^(64-shift) kinds. One with a count of 0 is free.
+	// slots has 2^(64-shift) counted reads. One with a count of 0 is free.
 	slots []Code
 	shift uint
 	// held is at least the sum of the counts.
@@ -26,10 +27,11 @@ func newRepeats(width int) repeats {
 	return repeats{width: width, slots: make([]Code, (width+1)<<slotBits), shift: uint(64 - slotBits)}
 }
 
-// add counts reads, and appends the kinds that they evict.
+// add counts reads, and appends the counted reads that they evict.
 func (r *repeats) add(evicted, reads []Code) []Code {
-	if r.held += len(reads); r.held > math.MaxInt32 {
-		evicted = r.drain(evicted) // before a count can overflow
+	r.held += len(reads)
+	if r.held > math.MaxInt32 {
+		evicted = r.drain(evicted) // A count could overflow otherwise.
 	}
 	for len(reads) > 0 {
 		var slot []Code
@@ -45,7 +47,7 @@ func (r *repeats) add(evicted, reads []Code) []Code {
 	return evicted
 }
 
-// addKnown counts reads up to one whose slot holds another kind, and returns that slot.
+// addKnown counts reads up to one whose slot holds another, and returns that slot.
 func (r *repeats) addKnown(reads []Code) (rest, slot []Code) {
 	const golden = 0x9e3779b97f4a7c15
 	for width := r.width; len(reads) >= width; reads = reads[width:] {
@@ -66,7 +68,7 @@ func (r *repeats) addKnown(reads []Code) (rest, slot []Code) {
 	return nil, nil
 }
 
-// drain appends every kind, and forgets their counts.
+// drain appends every counted read, and empties the cache.
 func (r *repeats) drain(evicted []Code) []Code {
 	for slots := r.slots; len(slots) > 0; slots = slots[r.width+1:] {
 		if slots[r.width] > 0 {

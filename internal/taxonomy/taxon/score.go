@@ -1,6 +1,7 @@
 package taxon
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,179 +9,117 @@ import (
 	"github.com/truthscore/truthscore/internal/taxonomy/intmap"
 )
 
-// Result is the outcome of one job.
-type Result struct {
-	// Reads counts all rows, and Kept those whose truth is a taxon.
-	Reads, Kept uint64
-	// Taxa are the true taxa, in byte order.
-	Taxa []string
-	// EqualAbundances tells that every true taxon has as many reads as any other,
-	// which makes R2 0 even for a perfect annotator.
-	EqualAbundances bool
-	// Annotators are the tools by lower-cased name, then Consensus, then Samovar.
-	Annotators []Scores
-}
-
-// Scores is how one annotator did. If no read has a truth, Reads counts all rows,
-// Taxa counts the taxa called, and the fields below them are empty.
-type Scores struct {
-	Name    string
-	Reads   uint64
-	Taxa    int
-	Metrics *Metrics
-	// Purity has one entry for each true taxon, in byte order.
-	Purity []Purity
-	// Confusion is sorted by truth and then by call.
-	Confusion []Cell
-}
-
-// Cell counts the reads of one true taxon that got one collapsed call: a true
-// taxon, Unclassified or Other.
-type Cell struct {
-	Truth, Call string
-	Reads       uint64
-}
-
-// Purity tells how well the calls on one true taxon agree, on whatever name.
-type Purity struct {
-	Truth string
-	// Majority is the taxon called most often on its reads, the first in byte
-	// order among equals, or Unclassified if no taxon was called.
-	Majority string
-	// Reads counts the reads of Truth, MajorityReads those of them called
-	// Majority, and CalledMajority all kept reads called Majority.
-	Reads, MajorityReads, CalledMajority uint64
-	Recall, Precision, F1                float64
-}
-
-// Score computes every annotator's scores, with or without the confusion counts. The
-// codes must come from book, and no one may still be coding with it.
-func (c *Counts) Score(book *Codebook, withConfusion bool) Result {
-	truths := newTruths(c.pairs[0], book.labels)
-	result := Result{Reads: truths.kept + truths.dropped, Kept: truths.kept, Taxa: truths.taxa}
-	result.EqualAbundances = truths.kept > 0 && slices.Min(truths.reads) == slices.Max(truths.reads)
-	result.Annotators = make([]Scores, len(c.names))
-	_ = parallel.Each(len(c.names), func(i int) error {
-		if truths.kept == 0 {
-			result.Annotators[i] = Scores{Name: c.names[i], Reads: result.Reads, Taxa: taxaCalled(c.pairs[i])}
+// Score returns a Section for each rank and, in it, for all reads and then each group
+// that has a read with a truth, in byte order. Confusion counts and false taxa are left
+// out unless detailed is set. No one may still be coding with the Codebook.
+func (c *Counts) Score(detailed bool) (sections []Section) {
+	names := slices.Clone(c.annotators)
+	if len(c.pairs) > len(names) {
+		names = append(names, Consensus)
+	}
+	groups := []string{AllReads}
+	var groupPlaces []Code
+	if c.groups != nil {
+		var values []string
+		values, groupPlaces = inByteOrder(c.groups.values)
+		groups = append(groups, values...)
+	}
+	for l, level := range c.book.levels {
+		labels := newSortedLabels(c.book.taxonomy, level)
+		atRank := make([]Section, len(groups))
+		for g, group := range groups {
+			atRank[g] = Section{Rank: level.rank, Group: group, Annotators: make([]Scores, len(names))}
+		}
+		_ = parallel.Each(len(names), func(a int) error {
+			pairs, places := c.pairs[a], labels.placeOfBookCode
+			if a == len(c.annotators) {
+				pairs, places = c.pairs[a+l], labels.placeOfLevelCode
+			}
+			sums := make([]labelSums, len(labels.text))
+			for g, cells := range cellsByGroup(pairs, places, groupPlaces) {
+				m := newMatrix(labels, cells, sums)
+				atRank[g].Annotators[a] = m.score(names[a], detailed)
+				if a == 0 { // All annotators have the same truths.
+					m.describe(&atRank[g])
+				}
+				m.clearSums()
+			}
 			return nil
+		})
+		for g, section := range atRank {
+			if g == 0 || section.Kept > 0 {
+				slices.SortStableFunc(section.Annotators, func(a, b Scores) int { return compareAnnotators(a.Name, b.Name) })
+				sections = append(sections, section)
+			}
 		}
-		if result.Annotators[i] = truths.score(c.names[i], c.pairs[i]); withConfusion {
-			result.Annotators[i].Confusion = truths.confusion(c.pairs[i])
-		}
-		return nil
-	})
-	slices.SortStableFunc(result.Annotators, func(a, b Scores) int { return compareAnnotators(a.Name, b.Name) })
-	return result
+	}
+	return sections
 }
 
-// truths is the true side of a tally, which all annotators share.
-type truths struct {
-	labels        []string     // by Code.index
-	taxa          []string     // in byte order, which fixes the order of every sum
-	reads         []uint64     // by place in taxa
-	place         map[Code]int // in taxa
-	kept, dropped uint64
+// inByteOrder sorts texts, and returns the place that each has come to.
+func inByteOrder(texts []string) (sorted []string, places []Code) {
+	order := make([]int, len(texts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(texts[a], texts[b]) })
+	sorted, places = make([]string, len(texts)), make([]Code, len(texts))
+	for place, i := range order {
+		sorted[place], places[i] = texts[i], Code(place)
+	}
+	return sorted, places
 }
 
-func newTruths(pairs *intmap.Map, labels []string) *truths {
-	t := &truths{labels: labels, place: map[Code]int{}}
-	reads := map[Code]uint64{}
-	var codes []Code
-	for key, n := range pairs.All() {
-		truth, _ := unpair(key)
-		if !truth.isTaxon() {
-			t.dropped += n
-			continue
-		}
-		if reads[truth] == 0 {
-			codes = append(codes, truth)
-		}
-		reads[truth] += n
-		t.kept += n
-	}
-	slices.SortFunc(codes, func(a, b Code) int { return strings.Compare(t.label(a), t.label(b)) })
-	for i, code := range codes {
-		t.place[code] = i
-		t.taxa, t.reads = append(t.taxa, t.label(code)), append(t.reads, reads[code])
-	}
-	return t
+// sortedLabels are one rank's labels, numbered by their place in byte order. That order
+// settles ties, and fixes the order of every sum.
+type sortedLabels struct {
+	taxonomy *Taxonomy
+	text     []string
+	kinds    []labelKind
+	// These two go by Index.
+	placeOfLevelCode, placeOfBookCode []Code
 }
 
-func (t *truths) label(code Code) string { return t.labels[code.index()] }
+type labelKind struct{ taxon, taxid, high, unclassified bool }
 
-// taxaCalled counts the distinct taxa that an annotator called.
-func taxaCalled(pairs *intmap.Map) int {
-	called := map[Code]bool{}
-	for key := range pairs.All() {
-		if _, call := unpair(key); call.isTaxon() {
-			called[call] = true
-		}
+func newSortedLabels(taxonomy *Taxonomy, l *level) *sortedLabels {
+	s := &sortedLabels{taxonomy: taxonomy, kinds: make([]labelKind, len(l.labels)), placeOfBookCode: make([]Code, len(l.remapped))}
+	s.text, s.placeOfLevelCode = inByteOrder(l.labels)
+	for i, label := range l.labels {
+		code := newCode(i, label)
+		s.kinds[s.placeOfLevelCode[i]] = labelKind{IsTaxonCode(code), IsTaxid(label), l.high[i], IsUnclassified(code)}
 	}
-	return len(called)
+	for i, code := range l.remapped {
+		s.placeOfBookCode[i] = s.placeOfLevelCode[Index(code)]
+	}
+	return s
 }
 
-func (t *truths) score(name string, pairs *intmap.Map) Scores {
-	size := len(t.taxa)
-	m := margins{truth: t.reads, called: make([]uint64, size), hits: make([]uint64, size), total: t.kept}
-	majority, majorityReads := make([]Code, size), make([]uint64, size)
-	called := make([]uint64, len(t.labels))
-
-	for key, n := range pairs.All() {
-		truth, call := unpair(key)
-		if !truth.isTaxon() {
-			continue
-		}
-		row := t.place[truth]
-		called[call.index()] += n
-		if call.isTaxon() && (n > majorityReads[row] || n == majorityReads[row] && t.label(call) < t.label(majority[row])) {
-			majority[row], majorityReads[row] = call, n
-		}
-		switch column, isTrue := t.place[call]; {
-		case isTrue:
-			m.called[column] += n
-		case call == 0:
-			m.anyUnclassified = true
-		default:
-			m.anyOther = true
-		}
-		if call == truth {
-			m.hits[row] = n
-		}
-	}
-
-	purity := make([]Purity, size)
-	for row, taxon := range t.taxa {
-		p := Purity{Truth: taxon, Majority: t.label(majority[row]), Reads: t.reads[row], MajorityReads: majorityReads[row]}
-		if p.MajorityReads > 0 {
-			p.CalledMajority = called[majority[row].index()]
-		}
-		p.Precision, p.Recall, p.F1 = precisionRecallF1(p.MajorityReads, p.CalledMajority, p.Reads)
-		purity[row] = p
-	}
-	return Scores{Name: name, Reads: t.kept, Taxa: size, Metrics: m.metrics(purity), Purity: purity}
+// cell counts the reads of one truth and one call, which are places in sortedLabels.
+type cell struct {
+	truth, call Code
+	reads       uint64
 }
 
-func (t *truths) confusion(pairs *intmap.Map) (cells []Cell) {
-	rows, other := make([][]Cell, len(t.taxa)), make([]uint64, len(t.taxa))
-	for key, n := range pairs.All() {
-		truth, call := unpair(key)
-		if !truth.isTaxon() {
-			continue
-		}
-		row := t.place[truth]
-		if _, isTrue := t.place[call]; isTrue || call == 0 {
-			rows[row] = append(rows[row], Cell{t.taxa[row], t.label(call), n})
-		} else {
-			other[row] += n
+// cellsByGroup remaps an annotator's pairs, and returns the cells of all reads and then
+// those of each group, sorted by truth and then by call.
+func cellsByGroup(pairs *intmap.Map, labelPlaces, groupPlaces []Code) [][]cell {
+	remapped := intmap.New()
+	for key, reads := range pairs.All() {
+		group, truth, call := unpair(key)
+		truth, call = labelPlaces[Index(truth)], labelPlaces[Index(call)]
+		remapped.Add(pairKey(0, truth, call), reads)
+		if groupPlaces != nil {
+			remapped.Add(pairKey(1+groupPlaces[group], truth, call), reads)
 		}
 	}
-	for row, own := range rows {
-		if other[row] > 0 {
-			own = append(own, Cell{t.taxa[row], Other, other[row]})
-		}
-		slices.SortFunc(own, func(a, b Cell) int { return strings.Compare(a.Call, b.Call) })
-		cells = append(cells, own...)
+	byGroup := make([][]cell, 1+len(groupPlaces))
+	for key, reads := range remapped.All() {
+		group, truth, call := unpair(key)
+		byGroup[group] = append(byGroup[group], cell{truth, call, reads})
 	}
-	return cells
+	for _, cells := range byGroup {
+		slices.SortFunc(cells, func(a, b cell) int { return cmp.Compare(pairKey(0, a.truth, a.call), pairKey(0, b.truth, b.call)) })
+	}
+	return byGroup
 }

@@ -21,12 +21,9 @@ const (
 const (
 	// MaxAnnotators bounds the annotator columns of one job.
 	MaxAnnotators = 256
-	// MaxPairs bounds the distinct pairs of truth and call, over all annotators.
+	// MaxPairs bounds the distinct pairs of truth and call, over all annotators and groups.
 	MaxPairs = 10_000_000
 )
-
-// AllReads is the group that every read is in.
-const AllReads = "all"
 
 // AnnotatorName returns the name under which a column's annotator is reported.
 func AnnotatorName(name string) string {
@@ -38,33 +35,55 @@ func AnnotatorName(name string) string {
 	return name
 }
 
-// pairKey packs a truth and a call. It is inverted because intmap cannot hold 0.
-func pairKey(truth, call Code) uint64 { return ^(uint64(truth)<<32 | uint64(call)) }
+// compareAnnotators orders results: tools by lower-cased name, then Consensus,
+// then Samovar.
+func compareAnnotators(a, b string) int {
+	last := []string{Consensus, Samovar}
+	return cmp.Or(slices.Index(last, a)-slices.Index(last, b), strings.Compare(strings.ToLower(a), strings.ToLower(b)))
+}
 
-func unpair(key uint64) (truth, call Code) { return Code(^key >> 32), Code(^key) }
+// pairKey packs a group, a truth and a call so that keys sort in that order. Its top
+// bit is set because intmap cannot hold 0.
+func pairKey(group, truth, call Code) uint64 {
+	return 1<<63 | uint64(group)<<(2*CodeBits) | uint64(truth)<<CodeBits | uint64(call)
+}
 
-// Counts are the reads by truth and call, for each annotator and for the vote. Their
-// size follows the distinct pairs, not the reads.
+func unpair(key uint64) (group, truth, call Code) {
+	const mask = 1<<CodeBits - 1
+	return Code(key << 1 >> (2*CodeBits + 1)), Code(key>>CodeBits) & mask, Code(key) & mask
+}
+
+// Counts are the reads by group, truth and call, for each annotator and for the vote.
+// Their size follows the distinct pairs, not the reads.
 type Counts struct {
-	names []string      // the columns, then Consensus if there is a vote
-	pairs []*intmap.Map // by names
+	book       *Codebook
+	groups     *Groups // nil if reads are not grouped
+	annotators []string
+	// pairs has the Codebook's codes for each annotator. If there is a vote, each level's
+	// codes for its outcome follow, since it is taken anew at each rank.
+	pairs []*intmap.Map
 }
 
 // Tally gathers Counts. It is not safe for concurrent use: give each goroutine its own.
 type Tally struct {
 	counts Counts
-	width  int   // codes in a row
-	voters []int // places in a row, last column first; nil if there is no vote
+	width  int   // codes in a read
+	voters []int // places in a read, last column first; nil if there is no vote
 
-	repeats repeats
-	kinds   []Code   // those that the current batch evicted
-	ballots []uint16 // by Code; all 0 between reads
+	repeats    repeats
+	evicted    []Code
+	remappings [][]Code
+	ballots    []uint16 // by Index; all 0 between reads
 }
 
 // NewTally returns a Tally for the given annotators, named as by AnnotatorName,
-// in column order.
-func NewTally(annotators []string) *Tally {
-	t := &Tally{counts: Counts{names: slices.Clone(annotators)}, width: 1 + len(annotators), repeats: newRepeats(1 + len(annotators))}
+// in column order. Groups may be nil.
+func NewTally(book *Codebook, groups *Groups, annotators []string) *Tally {
+	t := &Tally{counts: Counts{book: book, groups: groups, annotators: annotators}, width: 1 + len(annotators)}
+	if groups != nil {
+		t.width++
+	}
+	t.repeats = newRepeats(t.width)
 	var voters []int
 	for i, name := range slices.Backward(annotators) {
 		if name != Samovar {
@@ -72,63 +91,78 @@ func NewTally(annotators []string) *Tally {
 		}
 	}
 	if len(voters) > 1 && !slices.Contains(annotators, Consensus) {
-		t.counts.names, t.voters = append(t.counts.names, Consensus), voters
+		t.voters, t.remappings = voters, make([][]Code, len(book.levels))
 	}
-	for range t.counts.names {
+	for range len(annotators) + len(t.remappings) {
 		t.counts.pairs = append(t.counts.pairs, intmap.New())
 	}
 	return t
 }
 
-// Add counts reads, given one after another, each as its truth and then a call
-// for each annotator.
+// Width returns the number of codes in a read.
+func (t *Tally) Width() int { return t.width }
+
+// Add counts reads, given one after another, each as its truth, a call for each
+// annotator and, if reads are grouped, its group.
 func (t *Tally) Add(reads []Code) error {
-	t.kinds = t.repeats.add(t.kinds[:0], reads)
-	t.count(t.kinds)
+	t.evicted = t.repeats.add(t.evicted[:0], reads)
+	t.count(t.evicted)
 	return t.counts.checkSize()
 }
 
-// count takes kinds of read, and spoils them. It goes a column at a time, so that the
-// cache misses of one table overlap.
-func (t *Tally) count(kinds []Code) {
-	for column := 1; column < t.width; column++ {
-		countPairs(t.counts.pairs[column-1], kinds, t.width, column)
-	}
-	if t.voters != nil {
-		for kind := range slices.Chunk(kinds, t.width+1) {
-			kind[1] = t.vote(kind)
+// count adds counted reads to the pairs. It goes a column at a time, so that the cache
+// misses of one table overlap.
+func (t *Tally) count(counted []Code) {
+	columns := len(t.counts.annotators)
+	for column, pairs := range t.counts.pairs[:columns] {
+		for read := range slices.Chunk(counted, t.width+1) {
+			pairs.Add(pairKey(t.groupOf(read), read[0], read[1+column]), uint64(read[t.width]))
 		}
-		countPairs(t.counts.pairs[t.width-1], kinds, t.width, 1)
+	}
+	if t.voters == nil || len(counted) == 0 {
+		return
+	}
+	t.counts.book.remappings(t.remappings)
+	if labels := len(t.remappings[0]); len(t.ballots) < labels {
+		t.ballots = make([]uint16, 2*labels)
+	}
+	for level, remapped := range t.remappings {
+		pairs := t.counts.pairs[columns+level]
+		for read := range slices.Chunk(counted, t.width+1) {
+			pairs.Add(pairKey(t.groupOf(read), remapped[Index(read[0])], t.vote(read, remapped)), uint64(read[t.width]))
+		}
 	}
 }
 
-func countPairs(pairs *intmap.Map, kinds []Code, width, column int) {
-	for i := 0; i < len(kinds); i += width + 1 {
-		key, reads := pairKey(kinds[i], kinds[i+column]), uint64(kinds[i+width])
-		if n := pairs.Find(key); n != nil {
-			*n += reads
-		} else {
-			pairs.Add(key, reads)
-		}
+func (t *Tally) groupOf(read []Code) Code {
+	if t.counts.groups == nil {
+		return 0
 	}
+	return read[t.width-1]
 }
 
-// Finish adds up tallies of the same annotators, which take no more reads.
-func Finish(tallies ...*Tally) (*Counts, error) {
-	_ = parallel.Each(len(tallies), func(i int) error {
-		tallies[i].count(tallies[i].repeats.drain(nil))
+// Absorb adds the counts of other tallies of the same annotators, which must not be
+// used again.
+func (t *Tally) Absorb(others ...*Tally) error {
+	all := append([]*Tally{t}, others...)
+	_ = parallel.Each(len(all), func(i int) error {
+		all[i].count(all[i].repeats.drain(nil))
 		return nil
 	})
-	total := &tallies[0].counts
-	_ = parallel.Each(len(total.pairs), func(i int) error {
-		for _, other := range tallies[1:] {
+	_ = parallel.Each(len(t.counts.pairs), func(i int) error {
+		for _, other := range others {
 			for key, n := range other.counts.pairs[i].All() {
-				total.pairs[i].Add(key, n)
+				t.counts.pairs[i].Add(key, n)
 			}
 		}
 		return nil
 	})
-	return total, total.checkSize()
+	return t.counts.checkSize()
+}
+
+// Finish adds up tallies of the same annotators, which must not be used again.
+func Finish(tallies ...*Tally) (*Counts, error) {
+	return &tallies[0].counts, tallies[0].Absorb(tallies[1:]...)
 }
 
 func (c *Counts) checkSize() error {
@@ -137,14 +171,8 @@ func (c *Counts) checkSize() error {
 		total += pairs.Len()
 	}
 	if total > MaxPairs {
-		return fault.New(fault.LimitExceeded, "more than %d distinct pairs of truth and call; score fewer annotators at once, or at a coarser rank", MaxPairs)
+		return fault.New(fault.LimitExceeded,
+			"more than %d distinct pairs of truth and call; score fewer annotators or groups at once, or at a coarser rank", MaxPairs)
 	}
 	return nil
-}
-
-// compareAnnotators orders results: tools by lower-cased name, then Consensus,
-// then Samovar.
-func compareAnnotators(a, b string) int {
-	last := []string{Consensus, Samovar}
-	return cmp.Or(slices.Index(last, a)-slices.Index(last, b), strings.Compare(strings.ToLower(a), strings.ToLower(b)))
 }

@@ -1,6 +1,7 @@
 package taxon
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,17 +18,15 @@ const (
 	rankBits  = 8
 
 	maxRanks = 1<<rankBits - 1
-	// maxDepth is several times NCBI's deepest lineage; only a cycle reaches it.
-	maxDepth = 256
 )
 
 type node struct {
 	parent uint64
-	rank   RankCode
+	rank   rankCode
 }
 
-// RankCode stands for a rank within one Taxonomy. It is never 0.
-type RankCode uint8
+// rankCode stands for a rank within one Taxonomy. It is never 0.
+type rankCode uint8
 
 // Taxonomy is a tree of taxids. The zero value is empty. Once filled, it is safe
 // for concurrent reads.
@@ -35,27 +34,50 @@ type Taxonomy struct {
 	pages  [denseIDs / pageNodes]*[pageNodes]uint32
 	sparse map[uint64]node
 	merged map[uint64]uint64
-	ranks  []Rank // by RankCode, less one
+	ranks  []Rank // by rankCode, less one
 	nodes  int
+
+	// rankCodes go by a rank's spelling in the dump. Most nodes are species, so the last
+	// one is kept at hand.
+	rankCodes    map[string]rankCode
+	lastRank     string
+	lastRankCode rankCode
 }
 
-// RankCode returns the code of a rank as a taxdump spells it, adding it if new.
-func (t *Taxonomy) RankCode(name string) (RankCode, error) {
-	rank := Rank(strings.ToLower(name)).canonical()
-	if !slices.Contains(t.ranks, rank) {
-		if len(t.ranks) == maxRanks {
+func (t *Taxonomy) codeOfRank(spelling []byte) (rankCode, error) {
+	if string(spelling) == t.lastRank && t.lastRankCode != 0 {
+		return t.lastRankCode, nil
+	}
+	code, ok := t.rankCodes[string(spelling)]
+	if !ok {
+		if len(t.rankCodes) == maxRanks {
 			return 0, fault.New(fault.LimitExceeded, "the taxonomy has more than %d ranks", maxRanks)
 		}
-		t.ranks = append(t.ranks, rank)
+		if t.rankCodes == nil {
+			t.rankCodes = map[string]rankCode{}
+		}
+		rank := Rank(strings.ToLower(string(spelling))).canonical()
+		if !t.HasRank(rank) {
+			t.ranks = append(t.ranks, rank)
+		}
+		code = rankCode(slices.Index(t.ranks, rank) + 1)
+		t.rankCodes[string(spelling)] = code
 	}
-	return RankCode(slices.Index(t.ranks, rank) + 1), nil
+	t.lastRank, t.lastRankCode = string(spelling), code
+	return code, nil
 }
 
-// Add adds a node, or reports false if it contradicts an earlier one. The root is
-// its own parent.
-func (t *Taxonomy) Add(id, parent uint64, rank RankCode) bool {
+// Add adds a node, with its rank as a taxdump spells it. The root is its own parent.
+func (t *Taxonomy) Add(id, parent uint64, spelledRank []byte) error {
+	rank, err := t.codeOfRank(spelledRank)
+	if err != nil {
+		return err
+	}
 	if earlier, present := t.node(id); present {
-		return earlier == node{parent, rank}
+		if earlier != (node{parent, rank}) {
+			return fmt.Errorf("taxid %d is there twice, with different parents or ranks", id)
+		}
+		return nil
 	}
 	t.nodes++
 	if id >= denseIDs || parent >= denseIDs {
@@ -63,16 +85,16 @@ func (t *Taxonomy) Add(id, parent uint64, rank RankCode) bool {
 			t.sparse = map[uint64]node{}
 		}
 		t.sparse[id] = node{parent, rank}
-		return true
+		return nil
 	}
 	page := &t.pages[id/pageNodes]
 	if *page == nil {
 		fresh := make([]uint32, pageNodes)
-		clear(fresh) // fresh memory that is read before it is written faults twice
+		clear(fresh) // Fresh memory that is read before it is written faults twice.
 		*page = (*[pageNodes]uint32)(fresh)
 	}
 	(*page)[id%pageNodes] = uint32(parent)<<rankBits | uint32(rank)
-	return true
+	return nil
 }
 
 // Merge records that an old id was replaced.
@@ -89,15 +111,15 @@ func (t *Taxonomy) Nodes() int { return t.nodes }
 // Merges returns the number of merged ids.
 func (t *Taxonomy) Merges() int { return len(t.merged) }
 
-// HasRank reports whether a rank is one of NCBI's or occurs in t. Remapping to
-// any other, such as a misspelt one, would silently change nothing.
-func (t *Taxonomy) HasRank(rank Rank) bool {
-	rank = rank.canonical()
-	return slices.Contains(ladder, rank) || slices.Contains(minorRanks, rank) || slices.Contains(t.ranks, rank)
-}
+// HasRank reports whether some node has the rank.
+func (t *Taxonomy) HasRank(rank Rank) bool { return slices.Contains(t.ranks, rank) }
 
-// Current returns the id that stands for id today, and whether t knows either.
-func (t *Taxonomy) Current(id uint64) (uint64, bool) {
+// Current returns the id that stands for a label today, and whether t has that node.
+func (t *Taxonomy) Current(label string) (uint64, bool) {
+	id, err := strconv.ParseUint(label, 10, 64)
+	if err != nil {
+		return 0, false
+	}
 	if _, ok := t.node(id); ok {
 		return id, true
 	}
@@ -106,11 +128,21 @@ func (t *Taxonomy) Current(id uint64) (uint64, bool) {
 	return replacement, merged && ok
 }
 
+// RankOf returns a label's own rank, or "" if t does not know it.
+func (t *Taxonomy) RankOf(label string) Rank {
+	id, known := t.Current(label)
+	if !known {
+		return ""
+	}
+	n, _ := t.node(id)
+	return t.ranks[n.rank-1]
+}
+
 func (t *Taxonomy) node(id uint64) (node, bool) {
 	if id < denseIDs {
 		if page := t.pages[id/pageNodes]; page != nil && page[id%pageNodes] != 0 {
 			packed := page[id%pageNodes]
-			return node{uint64(packed >> rankBits), RankCode(packed & maxRanks)}, true
+			return node{uint64(packed >> rankBits), rankCode(packed & maxRanks)}, true
 		}
 	}
 	if t.sparse == nil {
@@ -118,56 +150,4 @@ func (t *Taxonomy) node(id uint64) (node, bool) {
 	}
 	n, ok := t.sparse[id]
 	return n, ok
-}
-
-// Placement is where a label lands at a rank, and what was odd on the way.
-type Placement struct {
-	// Label is the remapped label.
-	Label string
-	// ID is the taxid that the label held, or else the label.
-	ID string
-	// Unknown ids are in neither the tree nor its merges, or were merged into an
-	// id that is missing. A name with no id is unknown too.
-	Unknown bool
-	// Merged ids followed their replacement.
-	Merged bool
-	// AboveRank ids have no node at the rank, or at a fallback, in their lineage.
-	AboveRank bool
-}
-
-// Remap places a normalised label at a rank. An id that cannot be placed stays
-// as it is, so it remains a taxon; a merged one then keeps its old id.
-func (t *Taxonomy) Remap(label string, rank Rank) (Placement, error) {
-	digits, ok := taxidOf(label)
-	switch {
-	case !ok:
-		return Placement{Label: label, ID: label, Unknown: IsTaxon(label)}, nil
-	case digits == Unclassified:
-		return Placement{Label: Unclassified}, nil
-	}
-	placement := Placement{Label: digits, ID: digits}
-	given, overflow := strconv.ParseUint(digits, 10, 64)
-	id, known := t.Current(given)
-	if placement.Unknown = overflow != nil || !known; placement.Unknown {
-		return placement, nil
-	}
-	placement.Merged = id != given
-
-	wanted := rank.fallbacks()
-	placement.AboveRank = true
-	for range maxDepth {
-		n, ok := t.node(id)
-		if !ok {
-			return placement, nil
-		}
-		if i := slices.Index(wanted, t.ranks[n.rank-1]); i >= 0 {
-			// From here on only a coarser rank is better.
-			placement.Label, placement.AboveRank, wanted = strconv.FormatUint(id, 10), false, wanted[:i]
-		}
-		if n.parent == id || len(wanted) == 0 {
-			return placement, nil
-		}
-		id = n.parent
-	}
-	return Placement{}, fault.New(fault.MalformedFile, "nodes.dmp: the lineage of %s never reaches a root; do its parents form a cycle?", digits)
 }
