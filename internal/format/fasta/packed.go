@@ -11,13 +11,15 @@ import (
 
 	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/bgzf"
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 const (
 	// blockBytes is the most text that a block holds.
 	blockBytes = 64 << 10
 	// mostLoaded bounds the unpacked blocks at 512 MiB, which is two human chromosomes.
-	mostLoaded = 8192
+	mostLoaded  = 8192
+	blocksAhead = 8
 	// pageBits sizes the pages by which an offset finds its block.
 	pageBits = 15
 )
@@ -63,7 +65,7 @@ func (t *packedText) from(offset int) []byte {
 	block := t.blockAt(offset)
 	content := t.loaded[block].Load()
 	if content == nil {
-		content = t.load(block)
+		content = t.loadAhead(block)
 	}
 	return (*content)[offset-t.starts[block]:]
 }
@@ -74,6 +76,23 @@ func (t *packedText) bytes(start, end int) (text []byte) {
 		text = append(text, part[:min(len(part), end-start-len(text))]...)
 	}
 	return text
+}
+
+// loadAhead loads a block. If the one before is loaded the text is being read in order, so
+// the other cores load those that follow.
+func (t *packedText) loadAhead(block int) (content *[]byte) {
+	if block == 0 || t.loaded[block-1].Load() == nil {
+		return t.load(block)
+	}
+	_ = parallel.Each(min(blocksAhead, len(t.loaded)-block), func(i int) error { // load keeps any error
+		if i == 0 {
+			content = t.load(block)
+		} else if t.loaded[block+i].Load() == nil {
+			t.load(block + i)
+		}
+		return nil
+	})
+	return content
 }
 
 func (t *packedText) load(block int) *[]byte {
@@ -105,8 +124,6 @@ func (t *packedText) err() error {
 	return t.damage
 }
 
-var inflaters = sync.Pool{New: func() any { return new(bgzf.Inflater) }}
-
 // bgzfText returns the text of a BGZF file whose blocks start as listed.
 func (f File) bgzfText(blocks []bgzf.Start) *packedText {
 	starts := make([]int, len(blocks))
@@ -115,15 +132,11 @@ func (f File) bgzfText(blocks []bgzf.Start) *packedText {
 	}
 	t := &packedText{}
 	t.init(starts, func(i int) ([]byte, error) {
-		inflater := inflaters.Get().(*bgzf.Inflater)
-		defer inflaters.Put(inflater)
-		stored := f.Content[blocks[i].Stored:blocks[i+1].Stored]
-		if size := bgzf.BlockSize(stored); size > 0 && size <= len(stored) {
-			if content, err := inflater.Append(nil, stored[:size]); err == nil && len(content) == starts[i+1]-starts[i] {
-				return content, nil
-			}
+		content := make([]byte, starts[i+1]-starts[i])
+		if err := bgzf.InflateBetween(content, f.Content, blocks[i], blocks[i+1]); err != nil {
+			return nil, format.Malformed.Errorf("%s is damaged, or its .gzi is: its compressed data cannot be read", f.Name).Because(err)
 		}
-		return nil, format.Malformed.Errorf("%s is damaged, or its .gzi is: its compressed data cannot be read", f.Name)
+		return content, nil
 	})
 	return t
 }

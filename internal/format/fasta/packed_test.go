@@ -70,7 +70,7 @@ func TestABgzippedFileIsInflatedOnlyWhereItIsRead(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if ref.packed == nil || len(ref.packed.order) > 6 {
+		if ref.packed == nil || len(ref.packed.order) > len(ref.packed.loaded)/2 {
 			t.Errorf("%s: the file was scanned", name)
 		}
 		if got := ref.Sequences["b"].Slice(0, int32(len(bases))); got != bases || ref.Err() != nil {

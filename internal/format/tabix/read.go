@@ -2,9 +2,8 @@ package tabix
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"strings"
+	"cmp"
+	"slices"
 
 	hts "github.com/biogo/hts/bgzf"
 	"github.com/biogo/hts/bgzf/index"
@@ -14,79 +13,93 @@ import (
 	"github.com/truthscore/truthscore/internal/format/bgzf"
 )
 
-// Index is a .tbi or .csi that has been read.
-type Index struct {
-	// Names are those of the contigs, by number. A BCF's index leaves them to its header.
-	Names []string
+// maxInflated limits an index. That of a human genome has 5 MB.
+const maxInflated = 256 << 20
 
-	contigs interface {
-		NumRefs() int
-		ReferenceStats(id int) (index.ReferenceStats, bool)
-	}
-	chunks func(id, start, end int) []hts.Chunk
+// Query is the bases [Start, End) on the contigs that OnContig accepts.
+type Query struct {
+	OnContig   func(name string) bool
+	Start, End int
 }
 
-// Read reads an index that has been inflated.
-func Read(content []byte) (_ *Index, err error) {
-	defer func() { // biogo believes every count that it reads
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("the index is damaged: %v", problem)
-		}
-	}()
-	if bytes.HasPrefix(content, []byte("CSI")) {
-		return readCSI(content)
-	}
-	return readTBI(content)
+// Answer is what an index tells of its file.
+type Answer struct {
+	// Contigs are those with records, in the file's order.
+	Contigs []string
+	// End is where the last record ends.
+	End bgzf.Offset
+	// Chunks, in the file's order, hold every record that overlaps the query, and perhaps
+	// others on its contigs.
+	Chunks []bgzf.Chunk
 }
 
-func readTBI(content []byte) (*Index, error) {
-	read, err := tbi.ReadFrom(bytes.NewReader(content))
-	if read == nil {
-		return nil, errors.Join(err, errors.New("the index has no contig"))
-	}
-	return &Index{Names: read.Names(), contigs: read, chunks: func(id, start, end int) []hts.Chunk {
-		chunks, _ := read.Chunks(read.Names()[id], start, min(end, 1<<positionBits)) // fails only past the last record
-		return chunks
-	}}, nil
-}
-
-func readCSI(content []byte) (*Index, error) {
-	read, err := csi.ReadFrom(bytes.NewReader(content))
+// Ask puts a query to the content of a .tbi or .csi file. For a BCF, whose index leaves them
+// to its header, it needs the names of the contigs by number.
+//
+// It goes by each contig's summary bin, so an index without those tells of no contig.
+func Ask(stored []byte, names []string, q Query) (*Answer, error) {
+	content, err := bgzf.InflateAll(stored, maxInflated)
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{contigs: read, chunks: read.Chunks}
-	if len(read.Auxilliary) > columnsBytes {
-		x.Names = strings.Split(strings.TrimSuffix(string(read.Auxilliary[columnsBytes:]), "\x00"), "\x00")
+	isCSI := bytes.HasPrefix(content, []byte("CSI\x01"))
+	if content, names, err = prune(content, isCSI, names, q.OnContig); err != nil {
+		return nil, err
 	}
-	return x, nil
-}
-
-// Extent returns where a contig's records lie. It reports false if the contig has none,
-// or if the index does not say.
-func (x *Index) Extent(id int) (bgzf.Chunk, bool) {
-	if id >= x.contigs.NumRefs() {
-		return bgzf.Chunk{}, false
+	var x reader
+	if isCSI {
+		x, err = csi.ReadFrom(bytes.NewReader(content))
+	} else {
+		var read tbiReader
+		read.Index, err = tbi.ReadFrom(bytes.NewReader(content))
+		x = read
 	}
-	stats, known := x.contigs.ReferenceStats(id)
-	return chunkOf(stats.Chunk), known
-}
+	if err != nil {
+		return nil, err
+	}
 
-// Chunks returns, in the file's order, chunks that hold every record of a contig that
-// overlaps the bases [start, end), and perhaps others of that contig.
-func (x *Index) Chunks(id, start, end int) (chunks []bgzf.Chunk) {
-	for _, found := range x.chunks(id, start, end) {
-		next := chunkOf(found)
-		// Chunks that share a block are joined, so that it is inflated once.
-		if last := len(chunks) - 1; last >= 0 && next.From.Block() <= chunks[last].To.Block() {
-			chunks[last].To = max(chunks[last].To, next.To)
-		} else {
-			chunks = append(chunks, next)
+	a := &Answer{}
+	starts := map[string]bgzf.Offset{}
+	for id, name := range names {
+		summary, ok := x.ReferenceStats(id)
+		if !ok {
+			continue
+		}
+		starts[name] = bgzf.OffsetOf(summary.Chunk.Begin)
+		a.Contigs, a.End = append(a.Contigs, name), max(a.End, bgzf.OffsetOf(summary.Chunk.End))
+		if q.OnContig(name) {
+			for _, c := range x.Chunks(id, q.Start, q.End) {
+				a.Chunks = append(a.Chunks, bgzf.Chunk{From: bgzf.OffsetOf(c.Begin), To: bgzf.OffsetOf(c.End)})
+			}
 		}
 	}
+	slices.SortFunc(a.Contigs, func(a, b string) int { return cmp.Compare(starts[a], starts[b]) })
+	a.Chunks = join(a.Chunks)
+	return a, nil
+}
+
+// reader is either kind of index.
+type reader interface {
+	ReferenceStats(id int) (index.ReferenceStats, bool)
+	Chunks(id, start, end int) []hts.Chunk
+}
+
+type tbiReader struct{ *tbi.Index }
+
+func (r tbiReader) Chunks(id, start, end int) []hts.Chunk {
+	chunks, _ := r.Index.Chunks(r.Names()[id], start, min(end, 1<<positionBits)) // fails only past the last record
 	return chunks
 }
 
-func chunkOf(c hts.Chunk) bgzf.Chunk {
-	return bgzf.Chunk{From: bgzf.OffsetOf(c.Begin), To: bgzf.OffsetOf(c.End)}
+// join sorts chunks, and joins those that share a block, so that it is inflated once.
+func join(chunks []bgzf.Chunk) (joined []bgzf.Chunk) {
+	slices.SortFunc(chunks, func(a, b bgzf.Chunk) int { return cmp.Compare(a.From, b.From) })
+	for _, next := range chunks {
+		if last := len(joined) - 1; last >= 0 && next.From.Block() <= joined[last].To.Block() {
+			joined[last].To = max(joined[last].To, next.To)
+		} else {
+			joined = append(joined, next)
+		}
+	}
+	return joined
 }

@@ -2,11 +2,8 @@ package vcf
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
-	"io"
-	"slices"
 
 	"github.com/truthscore/truthscore/internal/format/bgzf"
 	"github.com/truthscore/truthscore/internal/format/tabix"
@@ -17,9 +14,9 @@ import (
 var ErrUnfitIndex = errors.New("the index does not fit the file")
 
 // Seek gives what [Read] gives, less line numbers, from only those parts of a BGZF file
-// that its .tbi or .csi index names for options.Window. After any error the caller should
+// that the content of its .tbi or .csi names for options.Window. After any error the caller should
 // Read the file, since the index may be to blame.
-func Seek(ctx context.Context, f, indexFile *text.File, options Options) (*File, error) {
+func Seek(ctx context.Context, f *text.File, index []byte, options Options) (*File, error) {
 	if !f.IsBGZF() {
 		return nil, ErrUnfitIndex
 	}
@@ -27,29 +24,26 @@ func Seek(ctx context.Context, f, indexFile *text.File, options Options) (*File,
 	if err != nil {
 		return nil, err
 	}
-	index, err := readIndex(indexFile)
+	var names []string
+	if h.dictionary != nil {
+		names = h.dictionary.Contigs()
+	}
+	// Tools disagree by a base on where a record with an odd END lies.
+	window := options.Window
+	answer, err := tabix.Ask(index, names, tabix.Query{OnContig: window.OnContig, Start: max(0, int(window.Start)-1), End: int(window.End)})
 	if err != nil {
 		return nil, err
 	}
-	if h.dictionary != nil {
-		index.Names = h.dictionary.Contigs()
-	}
-	contigs := indexedContigs(index)
-	if len(contigs) == 0 || !endsAt(f, contigs[len(contigs)-1].extent.To) {
+	if !endsAt(f, answer.End) {
 		return nil, ErrUnfitIndex
 	}
 
 	c := newCollector(f.Name, h, options)
 	c.sought = true
-	var chunks []bgzf.Chunk
-	for _, contig := range contigs {
-		c.addContig(contig.name)
-		if window := options.Window; window.OnContig(contig.name) {
-			// Tools disagree by a base on where a record with an odd END lies.
-			chunks = append(chunks, index.Chunks(contig.id, max(0, int(window.Start)-1), int(window.End))...)
-		}
+	for _, name := range answer.Contigs {
+		c.addContig(name)
 	}
-	if err := c.readStream(ctx, f, f.Chunks(chunks), 0); err != nil {
+	if err := c.readStream(ctx, f, f.Chunks(answer.Chunks), 0); err != nil {
 		return nil, err
 	}
 	// Finding nothing is an error for every caller, so it is worth a scan to be sure of it.
@@ -57,36 +51,11 @@ func Seek(ctx context.Context, f, indexFile *text.File, options Options) (*File,
 		return nil, ErrUnfitIndex
 	}
 	for name, contig := range c.contigs {
-		if contig.hasLines && !options.Window.OnContig(name) {
+		if contig.hasLines && !window.OnContig(name) {
 			return nil, ErrUnfitIndex
 		}
 	}
 	return c.finish(), nil
-}
-
-func readIndex(f *text.File) (*tabix.Index, error) {
-	content, err := io.ReadAll(f.Reader())
-	if err != nil {
-		return nil, err
-	}
-	return tabix.Read(content)
-}
-
-type indexedContig struct {
-	id     int
-	name   string
-	extent bgzf.Chunk
-}
-
-// indexedContigs returns those with records, in the file's order.
-func indexedContigs(index *tabix.Index) (contigs []indexedContig) {
-	for id, name := range index.Names {
-		if extent, ok := index.Extent(id); ok {
-			contigs = append(contigs, indexedContig{id, name, extent})
-		}
-	}
-	slices.SortFunc(contigs, func(a, b indexedContig) int { return cmp.Compare(a.extent.From, b.extent.From) })
-	return contigs
 }
 
 // endsAt reports whether a file's text ends at an offset. Hardly any change to a file

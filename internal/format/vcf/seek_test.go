@@ -12,6 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/truthscore/truthscore/internal/format/bgzf"
+	"github.com/truthscore/truthscore/internal/format/tabix"
 	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/testkit/need"
@@ -45,23 +47,27 @@ func bcftools(t *testing.T, content, outputType string) string {
 	return path
 }
 
-func openFile(t *testing.T, path string) *text.File {
+func readFile(t testing.TB, path string) []byte {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := text.FromBytes("in", content)
+	return content
+}
+
+func openFile(t *testing.T, path string) *text.File {
+	f, err := text.FromBytes("in", readFile(t, path))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return f
 }
 
-func indexOf(t *testing.T, path, kind string) *text.File {
+func indexOf(t *testing.T, path, kind string) []byte {
 	if log, err := exec.Command(need.Tool(t, "bcftools"), "index", "--"+kind, path).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, log)
 	}
-	return openFile(t, path+"."+kind)
+	return readFile(t, path+"."+kind)
 }
 
 func window(contig string, start, end int32) vcf.Options {
@@ -86,19 +92,19 @@ func TestSeekingGivesWhatScanningGives(t *testing.T) {
 	if err := vcf.Repack(openFile(t, packed), "", func(int) bool { return true }, &ours, &ourIndex); err != nil {
 		t.Fatal(err)
 	}
-	fromBytes := func(b *bytes.Buffer) *text.File {
-		f, _ := text.FromBytes("in", b.Bytes())
-		return f
-	}
-	for name, files := range map[string][2]*text.File{
+	repacked, _ := text.FromBytes("in", ours.Bytes())
+	for name, c := range map[string]struct {
+		file  *text.File
+		index []byte
+	}{
 		"tbi": {openFile(t, packed), indexOf(t, packed, "tbi")}, "csi": {openFile(t, packed), indexOf(t, packed, "csi")},
-		"bcf": {openFile(t, bcf), indexOf(t, bcf, "csi")}, "ours": {fromBytes(&ours), fromBytes(&ourIndex)},
+		"bcf": {openFile(t, bcf), indexOf(t, bcf, "csi")}, "ours": {repacked, ourIndex.Bytes()},
 	} {
 		for _, options := range []vcf.Options{
 			window("a", 0, 50_000), window("b", 8_388_608, 8_500_000), window("b", 3_000_001, 17_000_000), window("c", 19_900_000, 1<<31-1),
 		} {
-			scanned, scanErr := vcf.Read(t.Context(), files[0], options)
-			sought, err := vcf.Seek(t.Context(), files[0], files[1], options)
+			scanned, scanErr := vcf.Read(t.Context(), c.file, options)
+			sought, err := vcf.Seek(t.Context(), c.file, c.index, options)
 			if err != nil || scanErr != nil {
 				t.Fatal(name, err, scanErr)
 			}
@@ -123,7 +129,7 @@ func TestAnIndexOfAnotherFileIsRefused(t *testing.T) {
 			}
 		}
 	}
-	if _, err := vcf.Seek(t.Context(), openFile(t, path), openFile(t, path), window("b", 0, 1_000_000)); err == nil {
+	if _, err := vcf.Seek(t.Context(), openFile(t, path), readFile(t, path), window("b", 0, 1_000_000)); err == nil {
 		t.Error("a VCF passed for an index")
 	}
 }
@@ -138,4 +144,34 @@ func TestASoughtRecordIsPlacedWithoutItsLine(t *testing.T) {
 	if got := (&vcf.RecordError{Line: r.Line, Pos: r.Pos, Problem: "bad"}).In("in", "b"); got != "in (b:1): bad" {
 		t.Error(got)
 	}
+}
+
+// An index is fuzzed inflated, since a checksum would stop nearly every change.
+func FuzzSeek(f *testing.F) {
+	var file, index bytes.Buffer
+	in, _ := text.FromBytes("in", []byte(strings.ReplaceAll(clean, "¦", "\t")))
+	if err := vcf.Repack(in, "", func(int) bool { return true }, &file, &index); err != nil {
+		f.Fatal(err)
+	}
+	far := &tabix.Contig{Name: "chr1"}
+	far.Add(1<<29, 1<<29+1, 1, 2)
+	csi, _, _ := tabix.Encode([]*tabix.Contig{far})
+	for _, stored := range [][]byte{index.Bytes(), csi} {
+		content, _ := bgzf.InflateAll(stored, 1<<20)
+		f.Add(content)
+	}
+	packed, _ := text.FromBytes("in", file.Bytes())
+	f.Fuzz(func(t *testing.T, content []byte) {
+		var stored bytes.Buffer
+		w := bgzf.NewWriter(&stored)
+		_, _ = w.Write(content)
+		_ = w.Close()
+		if got, err := vcf.Seek(t.Context(), packed, stored.Bytes(), window("chr1", 0, 30)); err == nil {
+			for _, c := range got.Contigs {
+				if len(c.Records) > 0 && c.Name != "chr1" {
+					t.Errorf("%s has records", c.Name)
+				}
+			}
+		}
+	})
 }

@@ -29,10 +29,10 @@ func VCF(ctx context.Context, f, index input.File, options vcf.Options) (*vcf.Fi
 		return nil, err
 	}
 	if options.Window != nil && index.Handle != nil && !isOlder(index, f) {
-		if indexText, err := Text(index); err == nil {
-			if file, err := vcf.Seek(ctx, t, indexText, options); err == nil {
-				return file, nil
-			}
+		content, _ := mapFile(index) // one that cannot be mapped is nil, and so unfit
+		defer content.unmap()
+		if file, err := vcf.Seek(ctx, t, content, options); err == nil {
+			return file, nil
 		}
 	}
 	return vcf.Read(ctx, t, options)

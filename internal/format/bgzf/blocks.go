@@ -1,8 +1,13 @@
 package bgzf
 
 import (
+	"bytes"
 	"encoding/binary"
+	"fmt"
 	"io"
+	"sync"
+
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // Start is where a block starts, in the file and in its inflated content.
@@ -40,4 +45,36 @@ func ListBlocks(file io.ReaderAt, size int, gzi []byte) ([]Start, error) {
 		starts = append(starts, Start{end, last.Inflated + InflatedSize(trailer[:])})
 	}
 	return starts, nil
+}
+
+var inflaters = sync.Pool{New: func() any { return new(Inflater) }}
+
+// InflateBetween fills content, which has the length that they give it, with the block of
+// a file that lies between two starts.
+func InflateBetween(content, file []byte, from, to Start) error {
+	inflater := inflaters.Get().(*Inflater)
+	defer inflaters.Put(inflater)
+	stored := file[from.Stored:to.Stored]
+	size := BlockSize(stored) // an index may leave out the empty blocks that follow
+	if size == 0 || size > len(stored) || InflatedSize(stored[:size]) != len(content) {
+		return ErrCorrupt
+	}
+	_, err := inflater.Append(content[:0], stored[:size])
+	return err
+}
+
+// InflateAll returns the content of a file, which may be at most limit bytes. It uses all cores.
+func InflateAll(file []byte, limit int) ([]byte, error) {
+	starts, err := ListBlocks(bytes.NewReader(file), len(file), nil)
+	if err != nil {
+		return nil, err
+	}
+	size := starts[len(starts)-1].Inflated
+	if size > limit {
+		return nil, fmt.Errorf("a BGZF file holds more than %d bytes", limit)
+	}
+	content := make([]byte, size)
+	return content, parallel.Each(len(starts)-1, func(i int) error {
+		return InflateBetween(content[starts[i].Inflated:starts[i+1].Inflated], file, starts[i], starts[i+1])
+	})
 }
