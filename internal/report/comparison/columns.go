@@ -43,8 +43,8 @@ type column struct {
 	cell      func(b []byte, r row) []byte
 	cellType  cellType
 	variation variation
-	// isName tells that the cells hold the user's text, and so may need quoting.
-	isName bool
+	// userText is set in place of cell if the user chose the text, which may need quoting.
+	userText func(row) string
 }
 
 func (c *column) variesIn(s *quantify.Series) bool {
@@ -166,8 +166,12 @@ func emptyColumn(name string) column {
 	return floatColumn(name, constant, func(row) float64 { return math.NaN() })
 }
 
+func userColumn(name string, value func(row) string) column {
+	return column{name: name, cellType: stringCell, userText: value}
+}
+
 func nameColumn(name string, value func(row) string) column {
-	return column{name: name, cellType: stringCell, isName: true, cell: func(b []byte, r row) []byte { return append(b, value(r)...) }}
+	return column{name: name, cellType: stringCell, cell: func(b []byte, r row) []byte { return append(b, value(r)...) }}
 }
 
 func subsetColumn(name string, value func(*quantify.Subset) int64) column {
@@ -183,10 +187,10 @@ func keyColumns(s *Settings) []column {
 	return []column{
 		nameColumn("Type", func(r row) string { return r.Type.String() }),
 		nameColumn("Subtype", func(r row) string { return r.Subtype }),
-		nameColumn("Subset", func(r row) string { return r.Subset.Name }),
-		nameColumn("Filter", func(r row) string { return r.Filter }),
+		userColumn("Subset", func(r row) string { return r.Subset.Name }),
+		userColumn("Filter", func(r row) string { return r.Filter }),
 		nameColumn("Genotype", func(row) string { return quantify.Any }),
-		nameColumn("QQ.Field", func(row) string { return s.ScoreField }),
+		userColumn("QQ.Field", func(row) string { return s.ScoreField }),
 		{name: "QQ", cellType: stringCell, variation: varies, cell: func(b []byte, r row) []byte {
 			if r.index == 0 {
 				return append(b, '*')

@@ -71,10 +71,10 @@ func (s *sheet) appendRows(b []byte, rows span, sep separator) []byte {
 // appendCell quotes a name as CSV does, and puts an apostrophe before one that a
 // spreadsheet would run as a formula.
 func (sep separator) appendCell(b []byte, c *column, r row) []byte {
-	if !c.isName {
+	if c.userText == nil {
 		return c.cell(b, r)
 	}
-	name := string(c.cell(nil, r))
+	name := c.userText(r)
 	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
 		if _, err := strconv.ParseFloat(name, 64); err != nil {
 			name = "'" + name

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -132,8 +133,10 @@ func (c *column) appendJSON(b []byte, rows span, _ int) []byte {
 
 func (c *column) appendJSONValue(b []byte, r row) []byte {
 	switch {
-	case c.isName:
-		quoted, _ := json.Marshal(string(c.cell(nil, r))) // a string cannot fail
+	case c.userText != nil && isPlain(c.userText(r)):
+		return append(append(append(b, '"'), c.userText(r)...), '"')
+	case c.userText != nil:
+		quoted, _ := json.Marshal(c.userText(r)) // a string cannot fail
 		return append(b, quoted...)
 	case c.cellType == stringCell:
 		return append(c.cell(append(b, '"'), r), '"')
@@ -151,4 +154,11 @@ func repeatTail(b []byte, start, count int) []byte {
 		b = append(b, b[start:start+min(len(b)-start, end-len(b))]...)
 	}
 	return b
+}
+
+// isPlain reports whether a text surely needs no escapes, which saves most calls to encoding/json.
+func isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '.' && r != '*'
+	})
 }

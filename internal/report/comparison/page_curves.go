@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -31,29 +32,40 @@ const (
 type typeCurves struct {
 	Type                  ga4gh.Type
 	TradeOff, ByThreshold template.HTML
-	// Best is the threshold with the highest F1 among PASS calls, or "" if none beats
-	// keeping them all.
-	Best   string
-	BestF1 float64
+	// BestOfAll and BestOfPass are the thresholds on all calls and on those that pass.
+	BestOfAll, BestOfPass threshold
+}
+
+// threshold is the score at which a curve's F1 is highest. Score is "" if none beats keeping
+// every call.
+type threshold struct {
+	Score string
+	F1    float64
+}
+
+func bestThreshold(s *quantify.Series) threshold {
+	best := threshold{F1: s.Totals.All.F1()}
+	// The first point is left out because it differs from the totals by one tied call alone.
+	for _, point := range plottable(s)[1:] {
+		if f1 := point.Tally.F1(); f1 > best.F1 {
+			best = threshold{strconv.FormatFloat(float64(point.Score), 'g', 6, 32), f1}
+		}
+	}
+	return best
 }
 
 // drawCurves takes a type's overall series under ALL, PASS and perhaps SEL.
-func drawCurves(all []*quantify.Series, field string) typeCurves {
-	pass := all[1]
-	curves := typeCurves{Type: pass.Type, BestF1: pass.Totals.All.F1()}
-	points := plottable(pass)
-	if len(points) < 2 {
-		return curves
+func drawCurves(series []*quantify.Series, field string) typeCurves {
+	all, pass := series[0], series[1]
+	points, title := plottable(pass), typeTitles[pass.Type]
+	if len(points) < 2 || len(plottable(all)) < 2 {
+		return typeCurves{Type: pass.Type}
 	}
-	for i := range points {
-		if f1 := points[i].Tally.F1(); f1 > curves.BestF1 {
-			curves.Best, curves.BestF1 = strconv.FormatFloat(float64(points[i].Score), 'g', 6, 32), f1
-		}
+	return typeCurves{
+		Type: pass.Type, BestOfAll: bestThreshold(all), BestOfPass: bestThreshold(pass),
+		TradeOff:    figure(title+": precision against recall", tradeOffPlot(series)),
+		ByThreshold: figure(title+": precision and recall by "+field, thresholdPlot(points, field)),
 	}
-	title := typeTitles[pass.Type]
-	curves.TradeOff = figure(title+": precision against recall", tradeOffPlot(all))
-	curves.ByThreshold = figure(title+": precision and recall by "+field, thresholdPlot(points, field))
-	return curves
 }
 
 // plottable returns the points at which precision has a value, by rising score.
@@ -74,7 +86,14 @@ func tradeOffPlot(all []*quantify.Series) *plot.Plot {
 	pass := &all[1].Totals.All
 	from := max(0, pass.Recall()-max(0.01, 3*(2-pass.Recall()-pass.Precision())))
 	for i, s := range all {
-		if i != 1 && *s.Totals == *all[1].Totals {
+		// Filters that keep the same calls share a line.
+		var names []string
+		for _, other := range all {
+			if *other.Totals == *s.Totals {
+				names = append(names, other.Filter)
+			}
+		}
+		if names[0] != s.Filter {
 			continue
 		}
 		whole := plotter.XY{X: s.Totals.All.Recall(), Y: s.Totals.All.Precision()}
@@ -85,7 +104,7 @@ func tradeOffPlot(all []*quantify.Series) *plot.Plot {
 			}
 			xys = append(xys, plotter.XY{X: point.Tally.Recall(), Y: point.Tally.Precision()})
 		}
-		style := addLine(p, s.Filter, xys, []int{1, 0, 2}[i])
+		style := addLine(p, strings.Join(names, ", "), xys, i)
 		p.Add(&plotter.Scatter{XYs: plotter.XYs{whole}, GlyphStyle: draw.GlyphStyle{Color: style.Color, Radius: 4, Shape: draw.CircleGlyph{}}})
 	}
 	p.X.Min, p.X.Max = from, 1

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
@@ -51,6 +52,9 @@ type rankedStratum struct {
 	Name string
 	fraction
 }
+
+// Start labels the start of the axis.
+func (r ranking) Start() string { return strconv.FormatFloat(100*r.From, 'g', 6, 64) + "%" }
 
 // At returns where a value lies along the axis, in percent.
 func (r ranking) At(value float64) float64 { return float64(int(1000*(value-r.From)/(1-r.From))) / 10 }

@@ -14,6 +14,9 @@ type Result struct {
 
 // ExtendedRow is the totals of one subtype in one subset. NaN stands for an empty cell.
 type ExtendedRow struct {
+	// A worker may send a million rows, so they travel without the names of their fields.
+	_ struct{} `cbor:",toarray"`
+
 	ga4gh.Row
 	Subtype, Subset string
 	QueryTP         float64
@@ -24,7 +27,7 @@ type ExtendedRow struct {
 }
 
 func newResult(table *quantify.Table) *Result {
-	result := &Result{Summary: table.Summary()}
+	result := &Result{Summary: table.Summary(), Extended: make([]ExtendedRow, 0, len(table.Series))}
 	for i := range table.Series {
 		if s := &table.Series[i]; s.IsAllOrPass() {
 			result.Extended = append(result.Extended, ExtendedRow{

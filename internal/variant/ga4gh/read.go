@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/text"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
@@ -14,7 +14,7 @@ import (
 // ReadVCF reads an annotated VCF, hap.py's or ours.
 func ReadVCF(f *text.File) ([]Contig, error) {
 	var contigs []Contig
-	problem := error(fault.New(fault.MalformedFile, "%s has no TRUTH and QUERY columns", f.Name))
+	problem := error(format.Malformed.Errorf("%s has no TRUTH and QUERY columns", f.Name))
 	err := f.EachLine(func(number int, row []byte) bool {
 		if len(row) == 0 || row[0] == '#' {
 			if string(row) == columnLine {
@@ -25,7 +25,7 @@ func ReadVCF(f *text.File) ([]Contig, error) {
 		fields := strings.Split(string(row), "\t")
 		line, err := parseLine(fields)
 		if err != nil {
-			problem = fault.At(f.Name, number, "%v", err)
+			problem = format.Malformed.At(f.Name, number, "%v", err)
 			return false
 		}
 		if len(contigs) == 0 || contigs[len(contigs)-1].Name != fields[0] {

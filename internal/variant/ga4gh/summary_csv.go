@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
@@ -69,7 +69,7 @@ func (s Summary) CSV() []byte {
 func ReadSummary(f *text.File) (Summary, error) {
 	table, err := csv.NewReader(f.Reader()).ReadAll()
 	if err != nil || len(table) == 0 || len(table[0]) < 2 || table[0][0] != "Type" || table[0][1] != "Filter" {
-		return nil, fault.New(fault.MalformedFile, "%s is not a hap.py summary", f.Name).Because(err)
+		return nil, format.Malformed.Errorf("%s is not a hap.py summary", f.Name).Because(err)
 	}
 	var summary Summary
 	for _, fields := range table[1:] {

@@ -161,6 +161,7 @@ func (c *Counter) filters() []filter {
 // seriesOf returns a subset's series of one type, under each filter.
 func (c *Counter) seriesOf(w *workspace, m *members, h histogram, t ga4gh.Type) (all []Series) {
 	hasCurves := c.Curves == AllCurves || c.Curves == OverallCurves && m.Name == Any
+	all = make([]Series, 0, len(c.filters())*len(subtypes[t]))
 	for i, f := range c.filters() {
 		if hasCurves && (i == 0 || !w.holdsUnder(f)) {
 			w.rank(m, t, f, h.count(t))

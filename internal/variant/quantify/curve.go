@@ -97,6 +97,9 @@ func scoreAt(key uint32) float32 {
 // addCurve gives a series its points. hap.py walks its subtype in the given turn.
 func (r *ranking) addCurve(series *Series, f filter, s subtype, turn int, delta float64) {
 	points := r.walk(series.Totals.All, f, s, turn, delta)
+	if points == nil {
+		return
+	}
 	order := scoreTextOrder(points)
 	series.Points = inOrder(points, order)
 	if series.Type != ga4gh.SNP {

@@ -7,9 +7,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/text"
@@ -18,11 +20,9 @@ import (
 )
 
 const (
-	// maxSubstrata is how many values a BED's fourth column may have. It leaves room
-	// for one a gene or transcript.
-	maxSubstrata = 250_000
-	// maxIntervals limits one stratum. The largest of Genome in a Bottle's has about
-	// 10 million.
+	// maxStrata counts substrata too. It leaves room for one for every human gene.
+	maxStrata = 100_000
+	// maxIntervals limits one stratum. That is one for every 30 bases of a human genome.
 	maxIntervals = 100_000_000
 )
 
@@ -101,12 +101,14 @@ func ReadStrata(ctx context.Context, sources []Source, ref *fasta.Reference, add
 	for _, contig := range ref.Names {
 		known[contig] = true
 	}
+	var count atomic.Int64
+	count.Store(int64(len(sources)))
 	read := make([][]*readStratum, len(sources))
 	err := parallel.Each(len(sources), func(i int) (err error) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if read[i], err = readSource(sources[i], addPrefix); err != nil {
+		if read[i], err = readSource(sources[i], addPrefix, &count); err != nil {
 			return err
 		}
 		return read[i][0].checkSpelling(known)
@@ -204,8 +206,9 @@ type readStratum struct {
 
 const ignoreFourthColumn = `write "=" before the stratum's name to ignore that column`
 
-// readSource returns the source's stratum, and then its substrata.
-func readSource(source Source, addPrefix bool) ([]*readStratum, error) {
+// readSource returns the source's stratum, and then its substrata, which it adds to the
+// number of all strata.
+func readSource(source Source, addPrefix bool, strata *atomic.Int64) ([]*readStratum, error) {
 	f, err := source.Open()
 	if err != nil {
 		return nil, err
@@ -232,11 +235,11 @@ func readSource(source Source, addPrefix bool) ([]*readStratum, error) {
 		}
 		part := substrata[string(value)]
 		if part == nil {
-			switch {
-			case !isUsableName(string(value)):
-				return fault.At(f.Name, line, "%.80q in the fourth column would name a substratum, and %s; %s", value, unusableName, ignoreFourthColumn)
-			case len(substrata) == maxSubstrata:
-				return fault.New(fault.LimitExceeded, "the fourth column of %s makes more than %d substrata; %s", f.Name, maxSubstrata, ignoreFourthColumn)
+			if !isUsableName(string(value)) {
+				return format.Malformed.At(f.Name, line, "%.80q in the fourth column would name a substratum, and %s; %s", value, unusableName, ignoreFourthColumn)
+			}
+			if strata.Add(1) > maxStrata {
+				return fault.New(fault.LimitExceeded, "with the fourth column of %s there are more than %d strata; %s", f.Name, maxStrata, ignoreFourthColumn)
 			}
 			part = open(whole.Name+"_"+string(value), 1)
 			substrata[string(value)] = part
