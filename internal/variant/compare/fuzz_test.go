@@ -54,8 +54,8 @@ func FuzzCompare(f *testing.F) {
 			if err != nil {
 				return err
 			}
-			written, _, err := ga4gh.Join([]*ga4gh.Part{part})
-			if diff := ga4gh.Diff([]ga4gh.Contig{c}, corpus.Lines(t, written)); len(diff) > 0 {
+			written, err := ga4gh.Assemble([]*ga4gh.Part{part})
+			if diff := ga4gh.Diff([]ga4gh.Contig{c}, corpus.Lines(t, written.Content)); len(diff) > 0 {
 				t.Errorf("lines changed on their way through a file: %v", diff)
 			}
 			return err

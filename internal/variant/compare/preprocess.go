@@ -95,5 +95,9 @@ func (t *Truth) rewrite(
 }
 
 func (t *Truth) normalizer(c *truthContig) normalize.Contig {
-	return normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && isSexContig(c.name), Steps: t.options.Steps, Score: t.options.Score}
+	normalizer := normalize.Contig{Reference: c.ref, DoubleHaploid: t.male && isSexContig(c.name), Steps: t.options.Steps, Score: t.options.Score}
+	if c.prepared == nil { // A query made from an assembly may have the truth's long alleles.
+		normalizer.Memo = &c.memo
+	}
+	return normalizer
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
+	"github.com/truthscore/truthscore/internal/variant/compare/edit"
 	"github.com/truthscore/truthscore/internal/variant/compare/normalize"
 	"github.com/truthscore/truthscore/internal/variant/compare/xcmp"
 	"github.com/truthscore/truthscore/internal/variant/regions"
@@ -68,6 +69,7 @@ type truthContig struct {
 	selected int
 	// unpadded is the position, if any, whose records do not pad; see markUnpadded.
 	unpadded *int32
+	memo     edit.Memo
 	// prepared is kept only by Prepare.
 	prepared *preparedContig
 	// blocks is set under xcmp; see [Truth.CountingOrder].
@@ -220,7 +222,7 @@ func (t *Truth) prepare(ctx context.Context, c *truthContig, notes Notes) (_ *pr
 	if records, _, err = t.rewrite(ctx, c, records, t.options.truthSteps(), TruthInput, notes); err != nil {
 		return nil, locate(err, t.name, c.name)
 	}
-	classifier := &classify.Contig{Reference: c.ref}
+	classifier := &classify.Contig{Reference: c.ref, Memo: &c.memo}
 	if t.confident != nil {
 		p.padding = t.padding(c, records)
 		classifier.Confident = regions.NewConfident(p.padding, t.confident[c.name])

@@ -5,11 +5,11 @@ package classify
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/parallel"
+	"github.com/truthscore/truthscore/internal/variant/compare/edit"
 	"github.com/truthscore/truthscore/internal/variant/compare/match"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	"github.com/truthscore/truthscore/internal/variant/regions"
@@ -33,9 +33,8 @@ type Contig struct {
 	Confident *regions.Confident
 	// LooseDistance is how near a call must be for an error to be a loose match.
 	LooseDistance int32
-
-	// longEffects holds the effects of the truth's long alleles, by edit.
-	longEffects sync.Map
+	// Memo keeps the pieces of the truth's long alleles.
+	Memo *edit.Memo
 }
 
 // Detail is how much of the lines is needed.

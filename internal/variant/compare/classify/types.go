@@ -59,26 +59,15 @@ func (c *classifier) classify(l *ga4gh.Line) {
 		ref = c.Reference.Like(l.Ref, l.Pos, l.End())
 		l.ActualRef = ref == l.Ref // This spares the strata a second look at the reference.
 	}
+	c.decomposer.Memo = nil
+	if l.Query.GT.Highest() <= 0 { // A truth may outlive many queries, so it keeps nothing of theirs.
+		c.decomposer.Memo = c.Memo
+	}
 	for _, alt := range c.alts {
-		if e := (edit.Edit{Pos: l.Pos, Ref: ref, Alt: alt}); len(ref)*len(alt) > longAlignment && !hasQuery(l) {
-			c.effects = append(c.effects, c.longEffectOf(e))
-		} else {
-			c.effects = append(c.effects, c.effectOf(e))
-		}
+		c.effects = append(c.effects, c.effectOf(edit.Edit{Pos: l.Pos, Ref: ref, Alt: alt}))
 	}
 	c.describe(&l.Truth, ploidy)
 	c.describe(&l.Query, ploidy)
-}
-
-// longAlignment is the size of table from which a truth allele is aligned only once.
-const longAlignment = 1 << 16
-
-func (c *classifier) longEffectOf(e edit.Edit) effect {
-	known, ok := c.longEffects.Load(e)
-	if !ok {
-		known, _ = c.longEffects.LoadOrStore(e, c.effectOf(e))
-	}
-	return known.(effect)
 }
 
 // effectOf takes an ALT literally: "*", a breakend and a lower-case base are all

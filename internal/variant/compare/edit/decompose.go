@@ -3,14 +3,25 @@ package edit
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 // A Decomposer cuts edits into SNPs, insertions and deletions, as hap.py does
 // (Alignment.cpp). It reuses its buffers; the zero value is ready.
 type Decomposer struct {
+	// Memo, if set, keeps the pieces of long edits.
+	Memo *Memo
+
 	pieces  []Edit
 	aligner aligner
 }
+
+// A Memo lets the decomposers that share it align a long edit only once. The zero value
+// is empty.
+type Memo struct{ pieces sync.Map }
+
+// longAlignment is the size of table from which an edit is worth remembering.
+const longAlignment = 1 << 16
 
 // TooLongToAlign reports whether aligning a trimmed edit would overflow hap.py's
 // table, which is indexed by a C int, and crash it.
@@ -19,6 +30,9 @@ func TooLongToAlign(e Edit) bool { return len(e.Ref)*len(e.Alt) > math.MaxInt32 
 // Pieces returns the pieces of a trimmed edit, left to right and without anchor
 // bases. They are valid until the next call.
 func (d *Decomposer) Pieces(e Edit) []Edit {
+	if d.Memo != nil && len(e.Ref)*len(e.Alt) > longAlignment {
+		return d.Memo.piecesOf(e)
+	}
 	d.pieces = d.pieces[:0]
 	if len(e.Ref) < 2 || len(e.Alt) < 2 || TooLongToAlign(e) {
 		d.pairOff(e)
@@ -31,6 +45,11 @@ func (d *Decomposer) Pieces(e Edit) []Edit {
 	}
 	slices.Reverse(d.pieces)
 	return d.pieces
+}
+
+func (m *Memo) piecesOf(e Edit) []Edit {
+	known, _ := m.pieces.LoadOrStore(e, sync.OnceValue(func() []Edit { return new(Decomposer).Pieces(e) }))
+	return known.(func() []Edit)()
 }
 
 // pairOff sets base against base from the left, and makes one indel of the rest.

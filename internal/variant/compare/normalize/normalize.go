@@ -27,6 +27,8 @@ type Contig struct {
 	Steps         Steps
 	// Score is the field that the records' Qual was read from.
 	Score vcf.Field
+	// Memo may be nil.
+	Memo *edit.Memo
 }
 
 // Steps switches off steps of [Contig.Normalize]. The zero value takes them all.
@@ -148,6 +150,7 @@ func (c Contig) rewriteBlock(ctx context.Context, records []vcf.Record, b block)
 	// cache misses at once, and leaves the stages none.
 	const stretch = 128
 	p := pipeline{Contig: c, out: make([]vcf.Record, 0, (b.next-b.first)*17/16+4)}
+	p.decomposer.Memo = c.Memo
 	var own Omissions
 	checked, wrongRefs := b.first, 0
 	for next, open := b.first, true; open && next < len(records); {
