@@ -27,7 +27,7 @@ type testServer struct {
 	*Server
 	address string
 	conn    *grpc.ClientConn
-	rpc     pb.ScoringServiceClient // as a stock client would
+	rpc     pb.ScoringServiceClient // It calls as a stock client would.
 	client  *client.Client
 	logged  *logBuffer
 }
@@ -55,7 +55,7 @@ func start(t *testing.T, cfg Config) *testServer {
 	return s
 }
 
-// upload stores content in one piece and returns its digest.
+// upload stores content in one chunk and returns its digest.
 func (s *testServer) upload(ctx context.Context, content string) (string, error) {
 	stream, err := s.rpc.Upload(ctx)
 	if err != nil {

@@ -56,7 +56,7 @@ type place struct {
 	slow bool
 }
 
-// job is one piece of a call's work. The queue's lock guards it.
+// job is one callset or table of a call. The queue's lock guards it.
 type job struct {
 	place       *place
 	first, long bool

@@ -16,8 +16,8 @@ import (
 type dataRoots []dataRoot
 
 type dataRoot struct {
-	given string // absolute, as the operator spelled it
-	real  string // with symbolic links resolved
+	given string // The absolute path, as the operator spelled it.
+	real  string // The same with symbolic links resolved.
 }
 
 func newDataRoots(folders []string) (dataRoots, error) {
@@ -29,7 +29,7 @@ func newDataRoots(folders []string) (dataRoots, error) {
 			roots[i].real, err = filepath.EvalSymlinks(given)
 		}
 		if err == nil {
-			_, err = os.Stat(given + "/.") // fails unless it is a folder that we may enter
+			_, err = os.Stat(given + "/.") // This fails unless it is a folder that we may enter.
 		}
 		if err != nil {
 			return nil, fmt.Errorf("data root %s: %w", folder, localfile.Cause(err))

@@ -24,8 +24,8 @@ import (
 
 // Exit codes.
 const (
-	exitOK     = 0 // every input was scored
-	exitFailed = 1 // one was not, or was bad
+	exitOK     = 0 // Every input was scored.
+	exitFailed = 1 // An input was not scored, or was bad.
 	exitUsage  = 2
 )
 
@@ -103,7 +103,7 @@ func Main() {
 
 // Run runs one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	answered := false // by --help or --version
+	answered := false // Kong answers --help and --version itself.
 	commands := commandsFor(args)
 	parser := newParser(commands, kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
 	parsed, err := parse(parser, commands, args)

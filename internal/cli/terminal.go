@@ -30,10 +30,10 @@ const progressDelay = 200 * time.Millisecond
 // progress is a bar on stderr. It shows only on a terminal, and is not safe for
 // concurrent use.
 type progress struct {
-	terminal *os.File // nil if stderr is none
+	terminal *os.File // It is nil unless stderr is a terminal.
 	title    string
 	start    time.Time
-	bar      *progressbar.ProgressBar // nil while nothing is drawn
+	bar      *progressbar.ProgressBar // It is nil while nothing is drawn.
 }
 
 // newProgress returns a bar, which the caller must clear.

@@ -57,7 +57,7 @@ func serve(memoryLimit, mode string) error {
 	if c.conn, err = connect(os.Stdin); err != nil {
 		return err
 	}
-	_ = os.WriteFile("/proc/self/comm", []byte(processName), 0) // Else top shows "exe".
+	_ = os.WriteFile("/proc/self/comm", []byte(processName), 0) // Otherwise top shows "exe".
 	sandbox.ExitWithParent()
 	if err := sandbox.Confine(memory); err != nil && mode != tryConfine {
 		c.refusal = fault.New(fault.EngineUnavailable, "workers cannot be confined here: %v", err).Because(err)

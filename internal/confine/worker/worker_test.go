@@ -188,12 +188,12 @@ var misbehave = worker.Define("misbehave", worker.GC{}, func(job worker.Job[stri
 
 const testMemory = 384 << 20
 
-// hoard fills twice the memory limit, in pieces of the given size.
-func hoard(piece int) []byte {
+// hoard fills twice the memory limit, in blocks of the given size.
+func hoard(size int) []byte {
 	var kept [][]byte
-	for range 2 * testMemory / piece {
-		block := make([]byte, piece)
-		for i := 0; i < piece; i += 4096 {
+	for range 2 * testMemory / size {
+		block := make([]byte, size)
+		for i := 0; i < size; i += 4096 {
 			block[i] = 1
 		}
 		kept = append(kept, block)
@@ -263,7 +263,8 @@ func TestAnUnwantedJobIsKilled(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var pid int
 		_, err := misbehave.Run(ctx, pool, worker.Call[string, int]{OnProgress: func(reported int) error {
-			if pid = reported; errors.Is(want, context.Canceled) {
+			pid = reported
+			if errors.Is(want, context.Canceled) {
 				cancel()
 				return nil
 			}

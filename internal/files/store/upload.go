@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -55,17 +56,19 @@ const (
 	blocksAhead = 4
 )
 
-var blocks = sync.Pool{New: func() any { return new([blockBytes]byte) }}
+// blocks have the spare room without which a bytes.Buffer grows before its last read.
+var blocks = sync.Pool{New: func() any { return bytes.NewBuffer(make([]byte, 0, blockBytes+bytes.MinRead)) }}
 
 // receive writes r to the file, and returns its digest. Hashing takes as long as
 // all the rest, so it has a goroutine of its own.
 func (u *upload) receive(r io.Reader) (string, error) {
-	written, sum := make(chan []byte, blocksAhead), make(chan string)
+	written, sum := make(chan *bytes.Buffer, blocksAhead), make(chan string)
 	go func() {
 		hash := sha256.New()
 		for block := range written {
-			hash.Write(block)
-			blocks.Put((*[blockBytes]byte)(block[:blockBytes]))
+			hash.Write(block.Bytes())
+			block.Reset()
+			blocks.Put(block)
 		}
 		sum <- hex.EncodeToString(hash.Sum(nil))
 	}()
@@ -74,31 +77,29 @@ func (u *upload) receive(r io.Reader) (string, error) {
 }
 
 // write copies r to the file, passing on each block, and then closes written.
-func (u *upload) write(r io.Reader, written chan<- []byte) error {
+func (u *upload) write(r io.Reader, written chan<- *bytes.Buffer) error {
 	defer close(written)
-	for ended := false; !ended; {
-		block := blocks.Get().(*[blockBytes]byte)[:0]
-		// Unlike io.ReadFull, this tells r's own io.ErrUnexpectedEOF from its end.
-		for !ended && len(block) < blockBytes {
-			n, err := r.Read(block[len(block):blockBytes])
-			if ended = errors.Is(err, io.EOF); err != nil && !ended {
-				return err
-			}
-			block = block[:len(block)+n]
-		}
-		if err := u.grow(int64(len(block))); err != nil {
+	for {
+		block, offset := blocks.Get().(*bytes.Buffer), u.size
+		size, err := block.ReadFrom(io.LimitReader(r, blockBytes))
+		if err != nil {
 			return err
 		}
-		err := u.store.withRoom(func() error {
-			_, err := u.file.WriteAt(block, u.size-int64(len(block)))
+		if err := u.grow(size); err != nil {
+			return err
+		}
+		err = u.store.withRoom(func() error {
+			_, err := u.file.WriteAt(block.Bytes(), offset)
 			return err
 		})
 		if err != nil {
 			return storeError(err)
 		}
 		written <- block
+		if size < blockBytes {
+			return nil
+		}
 	}
-	return nil
 }
 
 func (u *upload) grow(size int64) error {

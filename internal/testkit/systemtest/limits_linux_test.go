@@ -57,7 +57,7 @@ func (e excess) refusal(t *testing.T, c *client.Client, file *pb.File) (reason, 
 		return client.Reason(err), status.Convert(err).Message()
 	}
 	req := demoRequest(demoPath("careful.vcf.gz"))
-	if e.role == "confident" { // which a region or planted targets would override
+	if e.role == "confident" { // A region or planted targets would override it.
 		req.PlainComparison, req.Region, req.Mutations = true, "", nil
 	}
 	*map[string]**pb.File{"query": &req.Queries[0].Vcf, "truth": &req.Truth, "reference": &req.Reference, "confident": &req.Confident}[e.role] = file

@@ -23,8 +23,8 @@ import (
 // collector is an OTLP receiver.
 type collector struct {
 	mu      sync.Mutex
-	traces  map[string][]string // span names by trace id
-	metrics map[string]string   // each metric's last export, as text
+	traces  map[string][]string // It holds span names by trace id.
+	metrics map[string]string   // It holds each metric's last export, as text.
 }
 
 type traceService struct {

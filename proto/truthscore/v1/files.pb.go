@@ -172,10 +172,10 @@ func (*File_Unreadable) isFile_Source() {}
 
 func (*File_TooLarge) isFile_Source() {}
 
-// UploadRequest is one piece of a file.
+// UploadRequest is one chunk of a file.
 type UploadRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The next bytes. Keep pieces to 1 MiB or less.
+	// The next bytes. Keep chunks to 1 MiB or less.
 	Data          []byte `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
