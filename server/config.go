@@ -10,11 +10,7 @@ import (
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/files/store"
-	"github.com/truthscore/truthscore/internal/telemetry"
-	"github.com/truthscore/truthscore/internal/variant/engine"
-	"github.com/truthscore/truthscore/internal/variant/round"
 )
 
 // Config describes a Server. Its zero value is a server with the native engine
@@ -70,11 +66,7 @@ type Config struct {
 	Tokens []string
 
 	// Deprecated: the server builds these itself.
-	Pool      *worker.Pool
-	Engine    engine.Engine
-	Rounds    *round.Resolver
-	Store     *store.Uploads
-	Telemetry *telemetry.Recorder
+	Store *store.Uploads
 }
 
 // Happy tells where real hap.py is. A zero limit takes its default.

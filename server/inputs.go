@@ -178,8 +178,3 @@ func (in *inputs) add(name string, h *heldFile) *input.File {
 	in.server.files.open.Add(1)
 	return &input.File{Name: name, ID: h.id, Handle: h.handle}
 }
-
-// Deprecated: use addPath.
-func (in *inputs) hold(name, _ string, handle *os.File) *input.File { return in.addPath(name, handle) }
-
-func pathID(*os.File) string { return "" }

@@ -61,11 +61,7 @@ func (p *parts) open(ctx context.Context) (err error) {
 	if err := p.openEngine(ctx); err != nil {
 		return err
 	}
-	if p.Config.Pool != nil {
-		p.Pool, p.Engine = p.Config.Pool, engine.Native{Pool: p.Config.Pool}
-	}
-	p.Engine, p.Rounds = cmp.Or(p.Config.Engine, p.Engine), cmp.Or(p.Config.Rounds, p.Rounds)
-	p.Store, p.Telemetry = cmp.Or(p.Config.Store, p.Store), cmp.Or(p.Config.Telemetry, p.Telemetry)
+	p.Store = cmp.Or(p.Config.Store, p.Store)
 	return p.checkWorkers(ctx)
 }
 

@@ -79,23 +79,6 @@ func (q *queue) join() (*place, error) {
 
 func (p *place) leave() { p.queue.admitted.Release(1) }
 
-// enter admits a call and holds one turn for it.
-//
-// Deprecated: use Server.admit.
-func (q *queue) enter(ctx context.Context) (leave func(), err error) {
-	p, err := q.join()
-	if err != nil {
-		return nil, err
-	}
-	j := &job{place: p}
-	leave = func() { q.remove(j); p.leave() }
-	if err := q.wait(ctx, j, func(error) {}); err != nil {
-		leave()
-		return nil, err
-	}
-	return leave, nil
-}
-
 // run calls work in its turn, and again if it had to give way.
 func (p *place) run(ctx context.Context, work func(context.Context) error) error {
 	j := &job{place: p}

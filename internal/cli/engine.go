@@ -30,6 +30,3 @@ func (f *engineFlags) chooseEngine(_ context.Context, _ *app, cfg *server.Config
 	}
 	return nil
 }
-
-// Deprecated: use chooseEngine.
-func (f *engineFlags) startEngine(*serviceFlags, *workerFlags) part { return f.chooseEngine }

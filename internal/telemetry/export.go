@@ -24,8 +24,6 @@ import (
 
 // Exporter provides for traces and metrics that can leave the process.
 type Exporter struct {
-	// Deprecated: give the providers to the server.
-	*Recorder
 	// Traces is nil if none are exported.
 	Traces  trace.TracerProvider
 	Metrics *sdkmetric.MeterProvider
@@ -71,7 +69,6 @@ func Start(ctx context.Context, version string, log *slog.Logger) (*Exporter, er
 		traces := sdktrace.NewTracerProvider(sdktrace.WithResource(service), sdktrace.WithBatcher(spans))
 		e.Traces, e.shutdowns = traces, append(e.shutdowns, traces.Shutdown)
 	}
-	e.Recorder, _ = NewRecorder(e.Traces, e.Metrics)
 	return e, runtime.Start(runtime.WithMeterProvider(e.Metrics))
 }
 
