@@ -12,7 +12,7 @@ func (f *File) IsBGZF() bool { return f.packing == blocked && !f.BOM }
 
 // Chunks returns the text of parts of a BGZF file, one after another.
 func (f *File) Chunks(chunks []bgzf.Chunk) *Stream {
-	return &Stream{file: f, frames: bufio.NewReaderSize(nil, frameBuffer), chunks: chunks, byChunks: true}
+	return &Stream{file: f, frames: bufio.NewReaderSize(nil, readBytes), chunks: chunks, byChunks: true}
 }
 
 // readChunk reads the frames of a buffer, which lies within one chunk.

@@ -14,7 +14,8 @@ const (
 	BufferBytes = 256 << 10
 	// framedBufferBytes is less, since unpacking makes a smaller share worth a core.
 	framedBufferBytes = 120 << 10
-	frameBuffer       = 64 << 10
+	// readBytes is how much of a packed file is read at once.
+	readBytes = 64 << 10
 )
 
 // Stream hands out a text a Buffer at a time. Only taking them is serial: the frames of BGZF
@@ -42,7 +43,7 @@ func (f *File) Stream() *Stream {
 	if f.BOM || f.packing != blocked && f.packing != snappyFramed {
 		return NewStream(f.Reader())
 	}
-	return &Stream{file: f, frames: bufio.NewReaderSize(f.raw(), frameBuffer)}
+	return &Stream{file: f, frames: bufio.NewReaderSize(f.raw(), readBytes)}
 }
 
 // Buffer holds a stretch of a Stream. One goroutine reuses it.
@@ -134,9 +135,3 @@ func (s *Stream) readFrame(b *Buffer) error {
 	s.read, s.inflated = s.read+int64(size), s.inflated+int64(s.file.packing.inflatedSize(frame))
 	return nil
 }
-
-// Piece is the old name of Buffer.
-type Piece = Buffer
-
-// PieceBytes is the old name of BufferBytes.
-const PieceBytes = BufferBytes

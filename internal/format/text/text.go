@@ -161,7 +161,7 @@ func (u *unpacker) Read(p []byte) (n int, err error) {
 	case u.file.packing == snappyFramed:
 		u.text = snappy.NewReader(u.packed)
 	default:
-		text, err := gzip.NewReader(u.packed)
+		text, err := gzip.NewReader(bufio.NewReaderSize(u.packed, readBytes))
 		if err != nil {
 			return 0, u.file.damaged(err)
 		}
