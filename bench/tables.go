@@ -1,8 +1,8 @@
 package main
 
 import (
+	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/truthscore/truthscore/internal/testkit/synth"
 )
@@ -11,18 +11,29 @@ import (
 type tableScorer func(taxdump, reads string) (measurement, error)
 
 func (b *bench) tableWorkloads() []workload {
-	ordered := b.reads("reads", synth.TableOptions{Reads: 10_000_000})
-	shuffled := b.reads("shuffled", synth.TableOptions{Reads: 10_000_000, Shuffle: true})
+	const many = 10_000_000
+	ordered := b.reads("reads", synth.TableOptions{Reads: many})
+	shuffled := b.reads("shuffled", synth.TableOptions{Reads: many, Shuffle: true})
+	raw := b.reads("raw", synth.TableOptions{Reads: many, Raw: true})
 	few := b.reads("few-reads", synth.TableOptions{Reads: 20_000})
 	cli, uploaded := b.annotations(b.timeCommand), b.annotations(b.timeClient)
+	everyRank := b.annotations(b.timeCommand, "--rank", "all", "--by", "sample")
+	// Named by itself, the table is grouped by its own column of four samples.
+	everyRankOfTable := func(taxdump, reads string) (measurement, error) {
+		return everyRank(taxdump, filepath.Join(reads, "reads.csv"))
+	}
 	return []workload{
 		b.table("10M reads", ordered, cli, "polars"),
 		b.table("10M reads, shuffled", shuffled, cli, "polars"),
+		b.table("10M reads, gzipped", b.reads("gzipped", synth.TableOptions{Reads: many, Gzip: true}), cli, "polars"),
+		b.table("10M reads, 7 ranks by sample", ordered, everyRankOfTable, ""),
 		b.table("10M reads, uploaded", ordered, uploaded, "duckdb"),
 		b.table("10M reads, shuffled and uploaded", shuffled, uploaded, "duckdb"),
 		b.table("10M reads, uploaded from Python", ordered, b.pythonAnnotations, "duckdb"),
-		b.table("10M reads, raw outputs", b.reads("raw", synth.TableOptions{Reads: 10_000_000, Raw: true}), cli, ""),
-		b.table("100M reads", b.reads("many-reads", synth.TableOptions{Reads: 100_000_000}), cli, ""),
+		b.table("10M reads, raw outputs", raw, cli, "polars"),
+		b.table("10M reads, raw outputs, 7 ranks by sample", raw, everyRank, ""),
+		b.table("10M reads, raw outputs in different orders", b.reads("unordered", synth.TableOptions{Reads: many, Raw: true, Unordered: true}), cli, "polars"),
+		b.table("100M reads", b.reads("many-reads", synth.TableOptions{Reads: 10 * many}), cli, ""),
 		b.table("20k reads", few, cli, "polars"),
 		b.table("20k reads, with figures", few, b.annotations(b.timeCommand, "--out", filepath.Join(b.Dir, "out")), ""),
 		b.table("20k reads, 2.7M-node taxdump", b.reads("full-taxdump", synth.TableOptions{Reads: 20_000, ExtraNodes: 2_700_000}), cli, "polars"),
@@ -37,7 +48,7 @@ func (b *bench) reads(name string, o synth.TableOptions) func() (dir string, err
 	}
 }
 
-// table scores reads at genus, beside the peer on the given engine, if any.
+// table scores reads at genus, beside the peer on the given engine, if that is installed.
 func (b *bench) table(name string, from func() (string, error), ours tableScorer, engine string) workload {
 	return workload{name, func() (*row, error) {
 		dir, err := from()
@@ -49,8 +60,8 @@ func (b *bench) table(name string, from func() (string, error), ours tableScorer
 		if result.ours, err = ours(taxdump, reads); err != nil || result.ours.wall == 0 {
 			return nil, err
 		}
-		if b.TablePeer != "" && engine != "" {
-			result.peer, err = b.timePeer(engine, append(strings.Fields(b.TablePeer), "--engine", engine, "--rank", "genus", "--taxdump", taxdump, reads)...)
+		if engine != "" && exec.Command(b.TablePeer, "-c", "import "+engine).Run() == nil {
+			result.peer, err = b.timePeer(engine, b.TablePeer, "bench/peer/score.py", "--engine", engine, "--taxdump", taxdump, reads)
 		}
 		return result, err
 	}}
@@ -58,7 +69,7 @@ func (b *bench) table(name string, from func() (string, error), ours tableScorer
 
 func (b *bench) annotations(measure func(...string) (measurement, error), flags ...string) tableScorer {
 	return func(taxdump, reads string) (measurement, error) {
-		return measure(append([]string{b.Binary, "annotations", "--json", "--rank", "genus", "--taxdump", taxdump, reads}, flags...)...)
+		return measure(append([]string{b.Binary, "annotations", "--json", "--taxdump", taxdump, reads}, flags...)...)
 	}
 }
 

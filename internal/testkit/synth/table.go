@@ -1,6 +1,8 @@
 package synth
 
 import (
+	"bufio"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +21,10 @@ type TableOptions struct {
 	Shuffle bool
 	// Raw writes each annotator's own output, for one sample, in place of the table.
 	Raw bool
+	// Unordered shuffles the lines of one raw output, which it holds in memory.
+	Unordered bool
+	// Gzip compresses the table, as one stream.
+	Gzip bool
 	// ExtraNodes pads the taxdump with species that no read has. NCBI's has 2.7 million.
 	ExtraNodes int
 }
@@ -48,7 +54,7 @@ func WriteTable(dir string, o TableOptions) error {
 	if o.Raw {
 		newWriter = newRawWriter
 	}
-	write := newWriter(files)
+	write, finish := newWriter(files, o)
 	r := simulatedRead{calls: make([]string, len(annotators))}
 	for number := range o.Reads {
 		const samples = 4
@@ -64,6 +70,7 @@ func WriteTable(dir string, o TableOptions) error {
 		}
 		write(&r)
 	}
+	finish()
 	return files.close()
 }
 
@@ -75,8 +82,15 @@ type simulatedRead struct {
 	sample byte
 }
 
-func newTableWriter(files *fileSet) func(*simulatedRead) {
-	out := files.create("reads/reads.csv")
+func newTableWriter(files *fileSet, o TableOptions) (write func(*simulatedRead), finish func()) {
+	var out io.Writer
+	if o.Gzip {
+		packed := gzip.NewWriter(files.create("reads/reads.csv.gz"))
+		buffer := bufio.NewWriter(packed)
+		out, finish = buffer, func() { _, _ = buffer.Flush(), packed.Close() }
+	} else {
+		out, finish = files.create("reads/reads.csv"), func() {}
+	}
 	fmt.Fprint(out, "seq,")
 	for i, a := range annotators {
 		fmt.Fprintf(out, "taxID_%s_%d,", a.name, i)
@@ -90,13 +104,19 @@ func newTableWriter(files *fileSet) func(*simulatedRead) {
 		}
 		row = append(append(append(row, ",151,"...), r.truth...), ',', r.sample, '\n')
 		_, _ = out.Write(row)
-	}
+	}, finish
 }
 
-func newRawWriter(files *fileSet) func(*simulatedRead) {
+func newRawWriter(files *fileSet, o TableOptions) (write func(*simulatedRead), finish func()) {
 	outs := make([]io.Writer, len(annotators))
 	for i, a := range annotators {
 		outs[i] = files.create("reads/1_R1." + a.name + ".out")
+	}
+	var held []string
+	finish = func() {
+		for _, i := range rand.New(rand.NewPCG(o.Seed, 1)).Perm(len(held)) {
+			_, _ = io.WriteString(outs[0], held[i])
+		}
 	}
 	return func(r *simulatedRead) {
 		for i, call := range r.calls {
@@ -106,9 +126,13 @@ func newRawWriter(files *fileSet) func(*simulatedRead) {
 			} else if call == "0" {
 				status = "U\t"
 			}
-			fmt.Fprintf(outs[i], "%s%s\t%s\t151\n", status, r.id, call)
+			if line := status + string(r.id) + "\t" + call + "\t151\n"; i == 0 && o.Unordered {
+				held = append(held, line)
+			} else {
+				_, _ = io.WriteString(outs[i], line)
+			}
 		}
-	}
+	}, finish
 }
 
 // taxdump is an invented taxonomy. levels holds the ids of families, genera, species
@@ -127,6 +151,18 @@ func newTaxdump(files *fileSet, rng *rand.Rand, extraNodes int) *taxdump {
 	}
 	add(1, 1, "no rank")
 	above := []int{1}
+	// The ranks above family take their ids from the end, where no other node does.
+	for _, level := range []struct {
+		rank string
+		size int
+	}{{"domain", 2}, {"phylum", 10}, {"class", 20}, {"order", 40}} {
+		var own []int
+		for i, id := range ids[len(ids)-level.size:] {
+			add(id+2, above[i%len(above)], level.rank)
+			own = append(own, id+2)
+		}
+		above, ids = own, ids[:len(ids)-level.size]
+	}
 	for depth, level := range []struct {
 		rank string
 		size int
