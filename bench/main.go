@@ -29,7 +29,7 @@ type bench struct {
 	Python    string `placeholder:"PATH" help:"A Python that has grpcio and protobuf."`
 	Happy     string `placeholder:"PATH" help:"hap.py. It needs --rtg."`
 	RTG       string `name:"rtg" placeholder:"PATH" help:"RTG Tools' rtg."`
-	TablePeer string `placeholder:"COMMAND" help:"A command that takes --engine polars|duckdb --rank R --taxdump DIR FOLDER."`
+	TablePeer string `name:"peer-python" default:"python3" placeholder:"PATH" help:"A Python that has Polars and DuckDB, for the annotation rows' peer."`
 
 	// peers holds what was measured of each peer on each input, for the rows that share it.
 	peers map[string]*peer
@@ -62,7 +62,7 @@ func (b *bench) run() error {
 		return err
 	}
 	fmt.Println("| Workload | Time | Memory | Peer | Its time | Its memory | Ratio |\n|---|--:|--:|---|--:|--:|--:|")
-	for _, w := range slices.Concat(b.callsetWorkloads(), b.formatWorkloads(), b.compareWorkloads(), b.crowdedWorkloads(), b.tableWorkloads()) {
+	for _, w := range slices.Concat(b.callsetWorkloads(), b.formatWorkloads(), b.compareWorkloads(), b.xcmpWorkloads(), b.crowdedWorkloads(), b.tableWorkloads()) {
 		if !only.MatchString(w.name) {
 			continue
 		}
