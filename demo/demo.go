@@ -8,7 +8,7 @@ import (
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
-//go:embed *.gz reads.csv taxdump
+//go:embed ref.fa.gz truth.vcf.gz mutations.vcf.gz careful.vcf.gz hasty.vcf.gz reads.csv taxdump
 var files embed.FS
 
 func inline(name string) *pb.File {

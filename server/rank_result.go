@@ -12,10 +12,11 @@ import (
 type entry struct {
 	round, query int
 	result       *pb.Result
-	resamples    []float64
+	// score is nil if it has none.
+	score *ranking.Score
 }
 
-func (e entry) scored() bool { return e.result.GetNoScore() == nil }
+func (e entry) scored() bool { return e.score != nil }
 
 // rank takes each config's entries, of which it has at least one.
 func rank(entries [][]entry, rounds int) *pb.Ranking {
@@ -23,9 +24,7 @@ func rank(entries [][]entry, rounds int) *pb.Ranking {
 	for i, own := range entries {
 		configs[i], underOtherRules[i] = make(ranking.Config, rounds), make(ranking.Config, rounds)
 		for _, e := range own {
-			if e.scored() {
-				configs[i][e.round] = &ranking.Score{Value: e.result.GetScore(), Resamples: e.resamples}
-			}
+			configs[i][e.round] = e.score
 			if e.result.ScoreUnderOtherRules != nil {
 				underOtherRules[i][e.round] = &ranking.Score{Value: e.result.GetScoreUnderOtherRules()}
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/variant/engine"
 	"github.com/truthscore/truthscore/internal/variant/minos"
+	"github.com/truthscore/truthscore/internal/variant/ranking"
 	"github.com/truthscore/truthscore/internal/variant/round"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
@@ -112,16 +113,20 @@ func (b *batch) score(ctx context.Context, index int, result *pb.Result, o *engi
 	return scores.NoScore, nil
 }
 
-// remember keeps what the conclusions need of a query. o is nil if it was not compared.
+// remember keeps what the conclusions need of a query. o counts only if it has a score.
 func (b *batch) remember(index int, result *pb.Result, o *engine.Outcome) {
-	if o == nil {
-		o = &engine.Outcome{}
+	e := entry{query: index, result: result}
+	if result.GetNoScore() == nil {
+		if b.wants.Resamples {
+			scores := minos.Score(&o.Comparison, b.wants.Settings)
+			e.score = &ranking.Score{Value: result.GetScore(), Resamples: o.Resamples, Errors: scores.Errors()}
+		}
+		if b.wants.Mistakes {
+			b.mistakes = append(b.mistakes, o.Mistakes)
+		}
 	}
 	if b.wants.Resamples {
-		b.entries = append(b.entries, entry{query: index, result: result, resamples: o.Resamples})
-	}
-	if b.wants.Mistakes && result.GetNoScore() == nil {
-		b.mistakes = append(b.mistakes, o.Mistakes)
+		b.entries = append(b.entries, e)
 	}
 }
 

@@ -62,7 +62,6 @@ func (b *batch) decode() (err error) {
 	}
 	b.round.Setup = engine.Setup{
 		TruthSample: cmp.Or(req.GetTruthSample(), req.GetSample()), QuerySample: cmp.Or(req.GetQuerySample(), req.GetSample()),
-		Sample:  req.GetSample(),
 		Targets: int(req.GetTargets()), Plain: req.GetPlainComparison(),
 	}
 	b.round.Region, err = minos.ParseRegion(req.GetRegion())

@@ -159,9 +159,13 @@ func (b *batch) sendDetails(index int, classes []*pb.ClassCounts, o *engine.Outc
 	if !b.wants.Files {
 		return nil
 	}
+	indexKind := pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF_INDEX
+	if o.IndexIsCSI {
+		indexKind = pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF_CSI
+	}
 	for _, file := range []*pb.OutputPiece{
 		{Kind: pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF, Data: o.AnnotatedVCF},
-		{Kind: pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF_INDEX, Data: o.Index},
+		{Kind: indexKind, Data: o.Index},
 		{Kind: pb.OutputKind_OUTPUT_KIND_SUMMARY_CSV, Data: o.Summary.CSV()},
 	} {
 		for data := range slices.Chunk(file.GetData(), outputChunkBytes) {

@@ -39,6 +39,7 @@ func newOutputPaths(annotatedVCF, summary string) outputPaths {
 	return outputPaths{
 		pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF:       annotatedVCF,
 		pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF_INDEX: annotatedVCF + ".tbi",
+		pb.OutputKind_OUTPUT_KIND_ANNOTATED_VCF_CSI:   annotatedVCF + ".csi",
 		pb.OutputKind_OUTPUT_KIND_SUMMARY_CSV:         summary,
 	}
 }

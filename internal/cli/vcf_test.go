@@ -16,6 +16,7 @@ import (
 // These are paths from the root of the source tree.
 const (
 	careful    = "demo/careful.vcf.gz"
+	eager      = "demo/eager.vcf.gz"
 	hasty      = "demo/hasty.vcf.gz"
 	generated  = "testdata/vcf/generated/"
 	degenerate = generated + "degenerate/"
@@ -61,10 +62,12 @@ func TestTextOutput(t *testing.T) {
 		args []string
 		code int
 	}{
-		"demo.txt":       {args: []string{"demo"}},
-		"one.txt":        {args: onDemo(careful)},
-		"explain_v1.txt": {args: onDemo("--explain", hasty)},
-		"explain_v2.txt": {args: onDemo("--explain", "--scoring-version=v2", hasty)},
+		"demo.txt":         {args: []string{"demo"}},
+		"one.txt":          {args: onDemo(careful)},
+		"explain_v1.txt":   {args: onDemo("--explain", hasty)},
+		"explain_v2.txt":   {args: onDemo("--explain", "--scoring-version=v2", hasty)},
+		"sweep.txt":        {args: onDemo("--sweep=QUAL", "--scoring-version=v2", eager)},
+		"side_by_side.txt": {args: onDemo("--side-by-side", "--scoring-version=v2", "--rules=network", eager, careful)},
 		"leaderboard.txt": {
 			onRound(degenerate, "chr20:1-100000", slices.Concat([]string{"--scoring-version=v2", "absent.vcf"}, odd, odd[3:4])...), 1,
 		},
@@ -165,12 +168,45 @@ func TestStrictModeComesFromTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestAWarningReachesStderrOnce(t *testing.T) {
+	atRoot(t)
+	bed := put(t, filepath.Join(t.TempDir(), "giab.bed"), "chr20\t0\t500\n")
+	if got := run(t, onDemo("--json", "--confident", bed, careful, hasty)...); got.code != 0 || strings.Count(got.stderr, "giab.bed") != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestForgettingARoundUndoesItsVersion(t *testing.T) {
+	atRoot(t)
+	state := "--state-dir=" + t.TempDir()
+	for i, step := range []struct {
+		args []string
+		code int
+	}{
+		{onDemo("--round=r", "--scoring-version=v1", careful), 0},
+		{onDemo("--round=r", "--scoring-version=v2", careful), 1},
+		{[]string{"round", "--forget", "another"}, 1},
+		{[]string{"round", "--forget", "r"}, 0},
+		{onDemo("--round=r", "--scoring-version=v2", careful), 0},
+	} {
+		if got := run(t, append(step.args, state)...); got.code != step.code {
+			t.Fatalf("step %d: got %+v", i+1, got)
+		}
+	}
+}
+
 func TestVCFUsageErrorsPrintNoLines(t *testing.T) {
 	atRoot(t)
 	for says, args := range map[string][]string{
-		"<query>":       onDemo("--json"),
-		"--truth":       {"vcf", "--json", "--reference=demo/ref.fa.gz", careful},
-		"--fp-zygosity": onDemo("--json", "--fp-zygosity=hom", careful),
+		"<query>":        onDemo("--json"),
+		"--truth":        {"vcf", "--json", "--reference=demo/ref.fa.gz", careful},
+		"--rules":        onDemo("--json", "--rules=mine", careful),
+		"--targets":      onDemo("--json", "--targets=40", careful),
+		"needs --sweep":  onDemo("--json", "--thresholds=1,2", careful),
+		"FORMAT/key":     onDemo("--json", "--sweep=GQ", careful),
+		"exactly two":    onDemo("--json", "--side-by-side", careful),
+		"standard input": onDemo("--json", "-", "-"),
+		"--fp-zygosity":  onDemo("--json", "--fp-zygosity=hom", careful),
 	} {
 		if got := run(t, args...); got.code != 2 || got.stdout != "" || !strings.Contains(got.stderr, says) {
 			t.Errorf("%s: got %+v", says, got)
@@ -205,8 +241,7 @@ func TestTheMinersPageShowsWhatItsCommandsPrint(t *testing.T) {
 	}
 }
 
-// The server counts the records behind each part, and the command finds them again
-// among those streamed.
+// The server counts the records behind each part, and also names the parts on each record.
 func TestExplanationsAddUp(t *testing.T) {
 	atRoot(t)
 	sets, _ := filepath.Glob(generated + "*")

@@ -42,7 +42,6 @@ type Setup struct {
 	Region *minos.Region
 	// TruthSample and QuerySample pick the sample of a VCF that has several.
 	TruthSample, QuerySample string
-	Sample                   string
 	// Targets is the number of planted targets, for a round with no mutations VCF.
 	Targets int
 	// Plain ignores planted variants, as hap.py does when no validator drives it.
@@ -78,8 +77,9 @@ type Outcome struct {
 	// Records are encoded truthscore.v1.Records messages, which reach the client as they
 	// are. Encoded, a genome's worth takes a tenth of the memory.
 	Records [][]byte
-	// AnnotatedVCF is BGZF, and Index its tabix index.
+	// AnnotatedVCF is BGZF. Index is its .tbi or, if IndexIsCSI, its .csi.
 	AnnotatedVCF, Index []byte
+	IndexIsCSI          bool
 
 	// Mistakes are the misses and false calls, in the order of the annotated VCF.
 	Mistakes []Mistake

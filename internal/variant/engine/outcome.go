@@ -60,8 +60,10 @@ func (c *collector) outcome(summary ga4gh.Summary, notes compare.Notes) (o *Outc
 	if err := c.scoring.finish(o, summary); err != nil {
 		return nil, err
 	}
-	if c.parts != nil {
-		o.AnnotatedVCF, o.Index, err = ga4gh.Join(c.parts)
+	if c.parts == nil {
+		return o, nil
 	}
+	file, err := ga4gh.Assemble(c.parts)
+	o.AnnotatedVCF, o.Index, o.IndexIsCSI = file.Content, file.Index, file.IndexSuffix == ".csi"
 	return o, err
 }

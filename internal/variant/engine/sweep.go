@@ -4,11 +4,11 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/vcf"
-	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 	"github.com/truthscore/truthscore/internal/variant/minos"
 )
@@ -40,22 +40,48 @@ func (p *preparedRound) sweep(ctx context.Context, query *vcf.File, sweep *Sweep
 	if len(thresholds) == 0 {
 		thresholds = spreadOver(query.Values.Numbers)
 	}
-	cutoffs := make([]Cutoff, len(thresholds))
-	for i, threshold := range thresholds {
-		kept, totals := filtered(query, threshold), minos.Totals{}
-		cutoffs[i] = Cutoff{Threshold: threshold, Calls: countRecords(kept)}
-		var mu sync.Mutex
-		if _, err := p.truth.Compare(ctx, kept, classify.Counted, func(_ int, contig ga4gh.Contig) error {
-			mu.Lock()
-			defer mu.Unlock()
-			totals.Count(contig, p.benchmark.targets)
-			return nil
-		}); err != nil {
-			return nil, err
+	// A record is in the first so many cut-offs.
+	keptBy := func(r *vcf.Record) int {
+		value, ok := query.Values.At(r.Line)
+		if !ok {
+			return len(thresholds)
 		}
-		cutoffs[i].Comparison = totals.Comparison(p.benchmark.targets)
+		return sort.Search(len(thresholds), func(i int) bool { return value < thresholds[i] })
+	}
+	changes, err := p.changesByCutoff(ctx, query, len(thresholds), keptBy)
+	if err != nil {
+		return nil, err
+	}
+	droppedAt := make([]int, len(thresholds)+1)
+	for _, c := range query.Contigs {
+		for i := range c.Records {
+			droppedAt[keptBy(&c.Records[i])]++
+		}
+	}
+	cutoffs, calls := make([]Cutoff, len(thresholds)), countRecords(query)
+	var totals minos.Totals
+	for i, threshold := range thresholds {
+		totals.Add(&changes[i], 1)
+		calls -= droppedAt[i]
+		cutoffs[i] = Cutoff{totals.Comparison(p.benchmark.targets), threshold, calls}
 	}
 	return cutoffs, nil
+}
+
+// changesByCutoff returns what each cut-off adds to the totals of the one before.
+func (p *preparedRound) changesByCutoff(ctx context.Context, query *vcf.File, cutoffs int, keptBy func(*vcf.Record) int) ([]minos.Totals, error) {
+	var mu sync.Mutex
+	changes := make([]minos.Totals, cutoffs)
+	return changes, p.truth.Sweep(ctx, query, cutoffs, keptBy, func(cutoff int, removed, added ga4gh.Contig) error {
+		var gone, come minos.Totals
+		gone.Count(removed, p.benchmark.targets)
+		come.Count(added, p.benchmark.targets)
+		mu.Lock()
+		defer mu.Unlock()
+		changes[cutoff].Add(&gone, -1)
+		changes[cutoff].Add(&come, 1)
+		return nil
+	})
 }
 
 // checkValues refuses a field that would give a flat curve for a wrong reason.
@@ -85,21 +111,6 @@ func spreadOver(values []float64) []float64 {
 		thresholds[i] = distinct[i+skipped*i*i/(last*last)]
 	}
 	return thresholds
-}
-
-// filtered returns a copy of a query without the records whose value is below threshold.
-func filtered(query *vcf.File, threshold float64) *vcf.File {
-	kept := *query
-	kept.Contigs = nil
-	for _, c := range query.Contigs {
-		own := *c
-		own.Records = slices.DeleteFunc(slices.Clone(c.Records), func(r vcf.Record) bool {
-			value, ok := query.Values.At(r.Line)
-			return ok && value < threshold
-		})
-		kept.Contigs = append(kept.Contigs, &own)
-	}
-	return &kept
 }
 
 func countRecords(file *vcf.File) (count int) {

@@ -74,6 +74,18 @@ func (s *Scores) Value() (score float64, ok bool) {
 	}
 }
 
+// Errors counts the misses and false calls that the core of the score is made from.
+func (s *Scores) Errors() (count int) {
+	if s.Settings.Version != V2 {
+		m := &s.Metrics
+		return int(m.SNP.FN + m.SNP.FP + m.Indel.FN + m.Indel.FP)
+	}
+	for _, class := range s.Classes {
+		count += class.FN + class.FP
+	}
+	return count
+}
+
 // LogLine returns the line that validators log for a score.
 func (s *Scores) LogLine(miner string) string {
 	score, _ := s.Value()

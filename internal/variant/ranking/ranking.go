@@ -22,6 +22,8 @@ type Score struct {
 	// Resamples are its scores on a bootstrap's draws, which are the same draws for
 	// every config of the round. A draw with no score is NaN.
 	Resamples []float64
+	// Errors counts the misses and false calls that cost it points.
+	Errors int
 }
 
 // Config holds a config's scores by round, with nil where it has none. All configs of
@@ -39,17 +41,6 @@ type Standing struct {
 	// Gap is nil for the leader, and for a config that shares no round with it.
 	Gap *Gap
 }
-
-// Gap is how far a config is behind another, on the rounds that they share.
-type Gap struct {
-	Points float64
-	// Low and High are the ends of its 95% interval.
-	Low, High float64
-	Rounds    int
-}
-
-// WithinNoise reports whether the interval includes 0.
-func (g *Gap) WithinNoise() bool { return g.Low <= TieTolerance && g.High >= -TieTolerance }
 
 // Rank returns the configs' standings, best first.
 func Rank(configs []Config) []Standing {
@@ -130,32 +121,6 @@ func meanLead(a, b Config) (lead float64, rounds int) {
 		}
 	}
 	return lead / float64(max(1, rounds)), rounds
-}
-
-// gapBetween takes the interval from the percentiles of the lead over the draws.
-func gapBetween(leader, other Config) *Gap {
-	points, rounds := meanLead(leader, other)
-	if rounds == 0 {
-		return nil
-	}
-	var leads []float64
-	for round, a := range leader {
-		if b := other[round]; a != nil && b != nil {
-			if leads == nil {
-				leads = make([]float64, len(a.Resamples))
-			}
-			for draw := range min(len(leads), len(a.Resamples), len(b.Resamples)) {
-				leads[draw] += (a.Resamples[draw] - b.Resamples[draw]) / float64(rounds)
-			}
-		}
-	}
-	leads = slices.DeleteFunc(leads, math.IsNaN)
-	if len(leads) == 0 {
-		// Nothing narrows the gap down beyond the range of a score.
-		return &Gap{points, -100, 100, rounds}
-	}
-	slices.Sort(leads)
-	return &Gap{points, stat.Quantile(0.025, stat.Empirical, leads, nil), stat.Quantile(0.975, stat.Empirical, leads, nil), rounds}
 }
 
 // Best returns the index of the highest score and, of those that tie with it, the

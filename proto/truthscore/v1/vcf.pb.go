@@ -192,10 +192,12 @@ const (
 	OutputKind_OUTPUT_KIND_UNSPECIFIED OutputKind = 0
 	// The annotated VCF, as BGZF.
 	OutputKind_OUTPUT_KIND_ANNOTATED_VCF OutputKind = 1
-	// Its tabix index. Absent if a position is past tabix's limit of 2^29.
+	// Its tabix index. Absent if a position is past that format's limit of 2^29.
 	OutputKind_OUTPUT_KIND_ANNOTATED_VCF_INDEX OutputKind = 2
 	// summary.csv.
 	OutputKind_OUTPUT_KIND_SUMMARY_CSV OutputKind = 3
+	// The annotated VCF's CSI index, where it can have no tabix index.
+	OutputKind_OUTPUT_KIND_ANNOTATED_VCF_CSI OutputKind = 4
 )
 
 // Enum value maps for OutputKind.
@@ -205,12 +207,14 @@ var (
 		1: "OUTPUT_KIND_ANNOTATED_VCF",
 		2: "OUTPUT_KIND_ANNOTATED_VCF_INDEX",
 		3: "OUTPUT_KIND_SUMMARY_CSV",
+		4: "OUTPUT_KIND_ANNOTATED_VCF_CSI",
 	}
 	OutputKind_value = map[string]int32{
 		"OUTPUT_KIND_UNSPECIFIED":         0,
 		"OUTPUT_KIND_ANNOTATED_VCF":       1,
 		"OUTPUT_KIND_ANNOTATED_VCF_INDEX": 2,
 		"OUTPUT_KIND_SUMMARY_CSV":         3,
+		"OUTPUT_KIND_ANNOTATED_VCF_CSI":   4,
 	}
 )
 
@@ -517,7 +521,8 @@ func (x *ScoreVCFRequest) GetSideBySide() bool {
 // SweepOptions asks for a callset's score at each of a series of cut-offs.
 type SweepOptions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// QUAL, INFO/key or FORMAT/key.
+	// QUAL, INFO/key or FORMAT/key. A query has no score if none of its calls has the
+	// field, or if it holds lists or text. Only the native engine can sweep.
 	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
 	// The cut-offs, at most 1000. With none, about 100 are spread over the values.
 	Thresholds    []float64 `protobuf:"fixed64,2,rep,packed,name=thresholds,proto3" json:"thresholds,omitempty"`
@@ -1018,10 +1023,12 @@ type Record struct {
 	Query *RecordSide `protobuf:"bytes,7,opt,name=query,proto3" json:"query,omitempty"`
 	// The v2 class under the request's fp_zygosity.
 	VariantClass string `protobuf:"bytes,8,opt,name=variant_class,json=variantClass,proto3" json:"variant_class,omitempty"`
-	// With explain: the losses of the result that this record is behind.
+	// With explain: the losses that this record is behind. Result.losses leaves out
+	// any that cost no points.
 	Losses []*LossName `protobuf:"bytes,9,rep,name=losses,proto3" json:"losses,omitempty"`
 	// With explain: the callset's own records that the query side was made from.
-	// The comparison shifts, splits and merges calls, so there may be several.
+	// The comparison shifts, splits and merges calls, so there may be several. Real
+	// hap.py does not tell which they were.
 	Calls         []*Call `protobuf:"bytes,10,rep,name=calls,proto3" json:"calls,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1564,15 +1571,15 @@ type Result struct {
 	Label string `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
 	// The version used. Absent under metrics_only.
 	Round *RoundVersion `protobuf:"bytes,2,opt,name=round,proto3" json:"round,omitempty"`
-	// Under metrics_only, neither is set for a query that was compared.
+	// Under metrics_only, neither is set unless the metrics are missing or would mislead.
 	//
 	// Types that are valid to be assigned to Outcome:
 	//
 	//	*Result_Score
 	//	*Result_NoScore
 	Outcome isResult_Outcome `protobuf_oneof:"outcome"`
-	// v1, under either version. Absent if the query could not be compared, and with
-	// targets. Like v2, it is still given where no_score withholds the score.
+	// v1, under either version. Absent if the query could not be compared, with
+	// targets, and where the score is withheld because it would mislead.
 	V1 *V1Score `protobuf:"bytes,5,opt,name=v1,proto3" json:"v1,omitempty"`
 	// v2 under the request's fp_zygosity. Absent under v1 and where v2 has no score.
 	V2 *V2Score `protobuf:"bytes,6,opt,name=v2,proto3" json:"v2,omitempty"`
@@ -1837,7 +1844,7 @@ func (x *Sweep) GetBestThreshold() float64 {
 }
 
 // Cutoff is the result of a callset less its records whose value is below a
-// threshold. A record with no value stays, and one with several goes by the highest.
+// threshold. A record with no value stays.
 type Cutoff struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The lowest value that is kept.
@@ -3174,13 +3181,14 @@ const file_truthscore_v1_vcf_proto_rawDesc = "" +
 	"\x0fRecordSelection\x12 \n" +
 	"\x1cRECORD_SELECTION_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17RECORD_SELECTION_ERRORS\x10\x01\x12\x18\n" +
-	"\x14RECORD_SELECTION_ALL\x10\x02*\x8a\x01\n" +
+	"\x14RECORD_SELECTION_ALL\x10\x02*\xad\x01\n" +
 	"\n" +
 	"OutputKind\x12\x1b\n" +
 	"\x17OUTPUT_KIND_UNSPECIFIED\x10\x00\x12\x1d\n" +
 	"\x19OUTPUT_KIND_ANNOTATED_VCF\x10\x01\x12#\n" +
 	"\x1fOUTPUT_KIND_ANNOTATED_VCF_INDEX\x10\x02\x12\x1b\n" +
-	"\x17OUTPUT_KIND_SUMMARY_CSV\x10\x03BCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
+	"\x17OUTPUT_KIND_SUMMARY_CSV\x10\x03\x12!\n" +
+	"\x1dOUTPUT_KIND_ANNOTATED_VCF_CSI\x10\x04BCZAgithub.com/truthscore/truthscore/proto/truthscore/v1;truthscorev1b\x06proto3"
 
 var (
 	file_truthscore_v1_vcf_proto_rawDescOnce sync.Once

@@ -1,5 +1,0 @@
-package engine
-
-import "github.com/truthscore/truthscore/internal/variant/load"
-
-var openText = load.Text
