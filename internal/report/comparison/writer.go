@@ -114,7 +114,7 @@ func NewWriter(settings Settings, sink Sink) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{settings: settings, sink: sink, counter: settings.counter()}
-	w.settings.Strata = nil // the counter's is the only hold on them, so that Close can free them
+	w.settings.Strata = nil // Only the counter needs them, and it frees them when it can.
 	if sink == nil {
 		w.counter.Curves = quantify.NoCurves
 		return w, nil

@@ -1,7 +1,6 @@
 package regions
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -11,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/truthscore/truthscore/internal/fault"
-	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/format/bed"
 	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/text"
@@ -51,8 +49,9 @@ type Stratum struct {
 type Strata struct {
 	list []Stratum
 	// byContig has the strata with intervals on each contig, in the order of list.
-	byContig  map[string][]contigStratum
-	confident map[string][]bed.Interval
+	byContig      map[string][]contigStratum
+	confident     map[string][]bed.Interval
+	pastContigEnd int
 }
 
 type contigStratum struct {
@@ -88,7 +87,7 @@ func isUsableName(name string) bool {
 }
 
 // ReadStrata reads the sources side by side. Under addPrefix their contigs are renamed
-// as by hap.py's --stratification-fixchr.
+// as by hap.py's --stratification-fixchr. ref must have all its sequences.
 func ReadStrata(ctx context.Context, sources []Source, ref *fasta.Reference, addPrefix bool) (*Strata, error) {
 	names := make([]string, len(sources))
 	for i, source := range sources {
@@ -96,10 +95,6 @@ func ReadStrata(ctx context.Context, sources []Source, ref *fasta.Reference, add
 	}
 	if err := CheckNames(names); err != nil {
 		return nil, err
-	}
-	known := map[string]bool{}
-	for _, contig := range ref.Names {
-		known[contig] = true
 	}
 	var count atomic.Int64
 	count.Store(int64(len(sources)))
@@ -111,7 +106,7 @@ func ReadStrata(ctx context.Context, sources []Source, ref *fasta.Reference, add
 		if read[i], err = readSource(sources[i], addPrefix, &count); err != nil {
 			return err
 		}
-		return read[i][0].checkSpelling(known)
+		return read[i][0].checkSpelling(ref)
 	})
 	if err != nil {
 		return nil, err
@@ -119,6 +114,9 @@ func ReadStrata(ctx context.Context, sources []Source, ref *fasta.Reference, add
 	s := &Strata{byContig: map[string][]contigStratum{}}
 	var all []*readStratum
 	for i, source := range sources {
+		if read[i][0].passesContigEnd(ref) {
+			s.pastContigEnd++
+		}
 		if source.confident() {
 			s.addConfident(read[i][0])
 		} else {
@@ -152,7 +150,7 @@ func (s *Strata) add(stratum *readStratum) error {
 	}
 	s.list = append(s.list, stratum.Stratum)
 	for contig, intervals := range stratum.intervals {
-		s.byContig[contig] = append(s.byContig[contig], contigStratum{stratum.Name, *intervals})
+		s.byContig[contig] = append(s.byContig[contig], contigStratum{stratum.Name, intervals.Packed})
 	}
 	return nil
 }
@@ -163,6 +161,15 @@ func (s *Strata) List() []Stratum {
 		return nil
 	}
 	return s.list
+}
+
+// PastContigEnd returns how many sources have an interval that starts past the end of its
+// contig, as those of another assembly do.
+func (s *Strata) PastContigEnd() int {
+	if s == nil {
+		return 0
+	}
+	return s.pastContigEnd
 }
 
 // Confident returns all confident intervals by contig, or nil if there are no confident
@@ -192,95 +199,4 @@ func contigName(name string, addPrefix bool) string {
 		return "chr" + name
 	}
 	return name
-}
-
-// readStratum is a stratum as it is read from its file.
-type readStratum struct {
-	Stratum
-	file      string
-	intervals map[string]*Packed
-	// current is the intervals on contig, which the next line is most likely on too.
-	contig  string
-	current *Packed
-}
-
-const ignoreFourthColumn = `write "=" before the stratum's name to ignore that column`
-
-// readSource returns the source's stratum, and then its substrata, which it adds to the
-// number of all strata.
-func readSource(source Source, addPrefix bool, strata *atomic.Int64) ([]*readStratum, error) {
-	f, err := source.Open()
-	if err != nil {
-		return nil, err
-	}
-	var all []*readStratum
-	open := func(name string, level int) *readStratum {
-		all = append(all, &readStratum{Stratum: Stratum{Name: name, Level: level}, file: f.Name, intervals: map[string]*Packed{}})
-		return all[len(all)-1]
-	}
-	whole, substrata := open(source.name(), 0), map[string]*readStratum{}
-	divided := source.Name == source.name() && !source.confident()
-	count := 0
-	_, err = bed.Scan(f, func(line int, contig []byte, i bed.Interval, value []byte) error {
-		count++
-		if count > maxIntervals {
-			return fault.New(fault.LimitExceeded, "%s has more than %d intervals", f.Name, maxIntervals)
-		}
-		if i.Start == i.End {
-			return nil
-		}
-		whole.add(contig, i, addPrefix)
-		if !divided || len(value) == 0 {
-			return nil
-		}
-		part := substrata[string(value)]
-		if part == nil {
-			if !isUsableName(string(value)) {
-				return format.Malformed.At(f.Name, line, "%.80q in the fourth column would name a substratum, and %s; %s", value, unusableName, ignoreFourthColumn)
-			}
-			if strata.Add(1) > maxStrata {
-				return fault.New(fault.LimitExceeded, "with the fourth column of %s there are more than %d strata; %s", f.Name, maxStrata, ignoreFourthColumn)
-			}
-			part = open(whole.Name+"_"+string(value), 1)
-			substrata[string(value)] = part
-		}
-		part.add(contig, i, addPrefix)
-		return nil
-	})
-	for _, intervals := range whole.intervals {
-		intervals.data = bytes.Clone(intervals.data) // frees the room that append left
-	}
-	return all, err
-}
-
-func (s *readStratum) add(contig []byte, i bed.Interval, addPrefix bool) {
-	if s.contig != string(contig) {
-		s.contig = string(contig)
-		name := contigName(s.contig, addPrefix)
-		if s.intervals[name] == nil {
-			s.intervals[name] = new(Packed)
-		}
-		s.current = s.intervals[name]
-	}
-	s.current.add(i)
-	s.Size += int64(i.End - i.Start)
-}
-
-// checkSpelling refuses a stratum that misses the reference only for its "chr", or the
-// lack of it. hap.py gives it rows of zeros, which read as if it held no variants.
-func (s *readStratum) checkSpelling(known map[string]bool) error {
-	contigs := slices.Sorted(maps.Keys(s.intervals))
-	if slices.ContainsFunc(contigs, func(contig string) bool { return known[contig] }) {
-		return nil
-	}
-	const problem = "stratum %.80q and the reference share no contig: %s has %.60q where the reference has %.60q"
-	for _, contig := range contigs {
-		if prefixed := contigName(contig, true); known[prefixed] {
-			return fault.New(fault.NoCommonContig, problem+"; add --stratification-fixchr", s.Name, s.file, contig, prefixed)
-		}
-		if bare := strings.TrimPrefix(contig, "chr"); known[bare] {
-			return fault.New(fault.NoCommonContig, problem, s.Name, s.file, contig, bare)
-		}
-	}
-	return nil
 }

@@ -16,7 +16,10 @@ import (
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
 
-var reference = &fasta.Reference{Names: []string{"chr1", "2"}}
+var (
+	bases     = fasta.NewSequence(make([]byte, 1000))
+	reference = &fasta.Reference{Sequences: map[string]*fasta.Sequence{"chr1": bases, "2": bases, "chr3": bases, "EBV": bases}}
+)
 
 // read takes names and the contents of their BEDs in turn.
 func read(t testing.TB, addPrefix bool, namesAndBEDs ...string) (*Strata, error) {
@@ -52,12 +55,19 @@ func TestStrataThatWouldBeMiscountedAreRefused(t *testing.T) {
 		`already have a subset`:             {"TS_boundary", sound},
 		`second subset named "a_b"`:         {"a", "chr1\t0\t1\tb\n", "a_b", sound},
 		`second subset named "TS_boundary"`: {"TS", "chr1\t0\t1\tboundary\n"},
-		`add --stratification-fixchr`:       {"a", "1\t0\t1\n"},
+		`add --stratification-fixchr`:       {"a", "1\t0\t1\n3\t0\t1\nEBV\t0\t1\n"},
 		`where the reference has "2"`:       {"a", "chr2\t0\t1\n"},
 	} {
 		if _, err := read(t, false, sources...); err == nil || fault.ReasonOf(err) == fault.Internal || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a fault with %s", err, want)
 		}
+	}
+}
+
+func TestStrataOfAnotherAssemblyAreCounted(t *testing.T) {
+	strata, err := read(t, false, "longer", "chr1\t1000\t1001\nchr1\t0\t5\n", "whole", "chr1\t0\t999999999\n", "unknown", "Un\t5000\t6000\n")
+	if err != nil || strata.PastContigEnd() != 1 {
+		t.Errorf("got %d and %v, want one stratum past the end", strata.PastContigEnd(), err)
 	}
 }
 
