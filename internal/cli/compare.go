@@ -46,6 +46,17 @@ func (c *compareCommand) respell(flags []*kong.Flag, args []string) ([]string, e
 	return newSpellings(flags).respell(args)
 }
 
+// BeforeReset lifts the time limit, which suits a callset of one round: a genome with all its
+// strata and curves may take longer, and hap.py has none.
+func (*compareCommand) BeforeReset(parsed *kong.Context) error {
+	for _, flag := range parsed.Flags() {
+		if flag.Name == "job-timeout" {
+			flag.Default = "24h"
+		}
+	}
+	return nil
+}
+
 func (c *compareCommand) Validate(parsed *kong.Context) error {
 	if c.Files.ReportPrefix == "" { // To hap.py, --report is short for --report-prefix.
 		c.Files.ReportPrefix, c.Report = c.Report, ""

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,6 +71,26 @@ func TestCompareTakesReportForThePrefixWhereHappyWould(t *testing.T) {
 	both, _ := requestOf(t, "t.vcf", "q.vcf", "-r", "ref.fa", "--report", "page.html", "-o", "out")
 	if alone.GetCommandLine() != "out" || alone.GetReport() || both.GetCommandLine() != "out" || !both.GetReport() {
 		t.Errorf("got %v and %v", alone, both)
+	}
+}
+
+func TestCompareAllowsAGenomeItsTime(t *testing.T) {
+	if got := run(t, "compare", "--help"); got.code != 0 || !strings.Contains(got.stdout, "--job-timeout=24h") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheBinaryIsHappyUnderThatName(t *testing.T) {
+	atRoot(t)
+	link := filepath.Join(t.TempDir(), "hap.py")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", link, ".").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	isolate(t)
+	args := compareTo(filepath.Join(t.TempDir(), "out"), "")
+	got, err := exec.CommandContext(t.Context(), link, args[1:]...).Output()
+	if want := run(t, args...); err != nil || string(got) != want.stdout {
+		t.Errorf("got %s, %v; want %s", got, err, want.stdout)
 	}
 }
 

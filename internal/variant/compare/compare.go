@@ -56,7 +56,7 @@ func (t *Truth) CompareWatched(
 		return nil, err
 	}
 	run := &comparison{Truth: t, query: query, calls: calls, detail: detail, tooComplex: tooComplex}
-	run.room = int64(runtime.GOMAXPROCS(0)) * basesPerCore
+	run.room = min(int64(runtime.GOMAXPROCS(0))*basesPerCore, mostBases)
 	run.inUse = semaphore.NewWeighted(run.room)
 	spare := sync.Pool{New: func() any { return new([]ga4gh.Line) }}
 	err = t.eachContig(ctx, notes, func(i int, notes Notes) error {
@@ -72,10 +72,13 @@ func (t *Truth) CompareWatched(
 	return notes, t.explain(err, notes)
 }
 
-// basesPerCore bounds the contigs of a surveyed truth that are decided at the same time,
+// These bound the contigs of a surveyed truth that are decided at the same time,
 // since all their bases and records are then in memory. The stages of one contig are
 // themselves spread over the cores, and the one before is meanwhile being visited.
-const basesPerCore = 64_000_000
+const (
+	basesPerCore = 64_000_000
+	mostBases    = 512_000_000
+)
 
 // comparison is one query on its way through the contigs.
 type comparison struct {
