@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -109,6 +110,9 @@ func (e *comparisonEvents) result(r *comparejob.Result, engine compare.Engine, v
 		Warnings:    encodeNotes(r.Notes, compare.Warning),
 		Engine:      pb.MatchEngine_MATCH_ENGINE_VCFEVAL, Sex: pb.Sex_SEX_FEMALE, ProductVersion: version,
 	}
+	for _, warning := range result.GetWarnings() {
+		warning.Message = comparisonWarning(warning)
+	}
 	if engine == compare.XCmp {
 		result.Engine = pb.MatchEngine_MATCH_ENGINE_XCMP
 	}
@@ -121,6 +125,26 @@ func (e *comparisonEvents) result(r *comparejob.Result, engine compare.Engine, v
 		}
 	}
 	return e.stream.Send(&pb.CompareVCFResponse{Event: &pb.CompareVCFResponse_Result{Result: result}})
+}
+
+// comparisonWarning puts a warning into a sentence, with the cure where there is one.
+func comparisonWarning(w *pb.Tally) string {
+	switch w.GetReason() {
+	case "xcmp_gave_up":
+		return recordsAre(w) + " where xcmp gave up; errors there may be correct calls, which --engine vcfeval would tell"
+	case "no_roc_field":
+		return "no call has the field of --roc, so the curves are flat; a key of INFO is written INFO.key"
+	case "location_on_no_contig":
+		return fmt.Sprintf("the reference has no contig for %d of the locations", w.GetCount())
+	case "ambiguous_sex":
+		return "the sample is taken for female, so its haploid calls count as errors; --gender male mends that"
+	case "no_interval":
+		return "the confident regions are empty, so only the truth's own bases are assessed"
+	case "ref_mismatch":
+		return recordsAre(w) + " at odds with the reference about REF"
+	default:
+		return fmt.Sprintf("%s: %s (%d)", w.GetInput(), strings.ReplaceAll(w.GetReason(), "_", " "), w.GetCount())
+	}
 }
 
 func encodeRow(t tables.ExtendedRow) *pb.CompareRow {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -120,7 +119,7 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 func (c *compareCommand) print(a *app, result *pb.CompareResult) error {
 	var notes strings.Builder
 	tallies := &pb.Result{Unassessed: result.GetUnassessed(), Departures: result.GetDepartures(), Warnings: result.GetWarnings()}
-	printNotes(&notes, append(callsets.Callset{Result: tallies}.Notes(), advice(result.GetWarnings())...))
+	printNotes(&notes, callsets.Callset{Result: tallies}.Notes())
 	if c.Running.Logfile == "" {
 		fmt.Fprint(a.stderr, notes.String())
 	} else if err := c.appendToLog(notes.String()); err != nil {
@@ -134,21 +133,6 @@ func (c *compareCommand) print(a *app, result *pb.CompareResult) error {
 	}
 	_, err := io.WriteString(a.stdout, text)
 	return err
-}
-
-// advice tells what to do about those warnings that have a cure.
-func advice(warnings []*pb.Tally) (lines []string) {
-	cures := map[string]string{
-		"xcmp_gave_up":  "calls on which xcmp gave up count as errors but may be correct; --engine vcfeval decides them",
-		"no_roc_field":  "no call has the field of --roc, so the curves are flat; a key of INFO is written INFO.key",
-		"ambiguous_sex": "the sample was taken for female, so its haploid calls count as errors; --gender male mends that",
-	}
-	for _, warning := range warnings {
-		if cure := cures[warning.GetReason()]; cure != "" && !slices.Contains(lines, cure) {
-			lines = append(lines, cure)
-		}
-	}
-	return lines
 }
 
 // appendToLog adds to the file of --logfile, if there is one. As with hap.py, the file is

@@ -154,8 +154,8 @@ func TestCompareRefusesRegionsAndFieldsThatDoNotFit(t *testing.T) {
 func TestCompareWarnsOfWhatTheTablesHide(t *testing.T) {
 	atRoot(t)
 	for flags, says := range map[string]string{
-		"--roc VQSLOD":  "no roc field",
-		"-l chr1,chr99": "location on no contig",
+		"--roc VQSLOD":  "the curves are flat",
+		"-l chr1,chr99": "no contig for 1 of the locations",
 		"":              "query contig without truth",
 	} {
 		got := run(t, compareTo(filepath.Join(t.TempDir(), "out"), flags)...)
@@ -170,7 +170,7 @@ func TestCompareAsksForTheSexOnlyWhereItMatters(t *testing.T) {
 	male := happyInputs + "truth-male.vcf.gz"
 	for flags, want := range map[string]outcome{
 		"":              {code: 1, stderr: "--gender male"},
-		"--gender auto": {code: 0, stderr: "ambiguous sex"},
+		"--gender auto": {code: 0, stderr: "taken for female"},
 		"-l chr1":       {code: 0},
 	} {
 		args := []string{"compare", male, male, "-r", happyInputs + "ref.fa.gz", "--engine=vcfeval", "-o", filepath.Join(t.TempDir(), "out")}
