@@ -140,15 +140,6 @@ type File struct {
 	IndexSuffix    string
 }
 
-// Join is Assemble for callers that know only of .tbi.
-func Join(parts []*Part) (file, index []byte, err error) {
-	f, err := Assemble(parts)
-	if f.IndexSuffix != ".tbi" {
-		f.Index = nil
-	}
-	return f.Content, f.Index, err
-}
-
 // Assemble returns the annotated VCF of the parts.
 func Assemble(parts []*Part) (File, error) {
 	var header Header
