@@ -167,10 +167,10 @@ func appendFloat(line []byte, bits uint32) []byte {
 }
 
 // appendGT spells a genotype. Each entry is its allele's number plus one, doubled, with
-// the lowest bit set if it is phased.
+// the lowest bit set if it is phased. BCF 2.1 pads a shorter genotype with missing values.
 func appendGT(line []byte, v vector) []byte {
 	start := len(line)
-	for entry := v.nextInt(); entry != endOfInts; entry = v.nextInt() {
+	for entry := v.nextInt(); entry != endOfInts && entry != missingInt; entry = v.nextInt() {
 		if len(line) > start {
 			line = append(line, "/|"[entry&1])
 		}
