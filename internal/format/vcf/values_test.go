@@ -52,10 +52,11 @@ func TestEvidence(t *testing.T) {
 }
 
 func TestPackedRecordsUnpackAsTheyWere(t *testing.T) {
-	content := longFile(5) + strings.ReplaceAll(first+second+third, "chr1", "a") // which is out of order
+	var unsorted strings.Builder
 	for i := range 100 {
-		content += fmt.Sprintf("b¦%d¦.¦A¦C¦.¦f%d¦.¦GT¦0/1/1\n", i+1, i)
+		fmt.Fprintf(&unsorted, "b¦%d¦.¦A¦C¦.¦f%d¦.¦GT¦0/1/1\n", i+1, i)
 	}
+	content := longFile(5) + strings.ReplaceAll(first+second+third, "chr1", "a") + unsorted.String()
 	want, _ := read(t, content, vcf.Options{Qualities: true})
 	got, _ := read(t, content, vcf.Options{Qualities: true, Packed: true})
 	for i, c := range got.Contigs {
