@@ -138,6 +138,10 @@ func comparisonWarning(w *pb.Tally) string {
 		return fmt.Sprintf("the reference has no contig for %d of the locations", w.GetCount())
 	case "ambiguous_sex":
 		return "the sample is taken for female, so its haploid calls count as errors; --gender male mends that"
+	case "past_contig_end":
+		return fmt.Sprintf("%s: some intervals start past the end of their contig; are they of another assembly?", w.GetInput())
+	case "filter_not_used":
+		return fmt.Sprintf("no call has %d of the filters that --filters-only or --roc-filter name; check their spelling", w.GetCount())
 	case "no_interval":
 		return "the confident regions are empty, so only the truth's own bases are assessed"
 	case "ref_mismatch":

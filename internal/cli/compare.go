@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,7 +75,8 @@ func (c *compareCommand) Validate(parsed *kong.Context) error {
 	case !(c.Counting.CiAlpha >= 0 && c.Counting.CiAlpha < 1):
 		return errors.New("--ci-alpha is a level between 0 and 1, such as 0.05")
 	}
-	return refuseChanges(parsed)
+	inputs := []string{c.Truth, c.Query, c.Files.Reference, c.Files.FalsePositives, c.Selecting.TargetRegions, c.Selecting.RestrictRegions}
+	return cmp.Or(checkStdin(inputs), refuseChanges(parsed))
 }
 
 func (c *compareCommand) Run(ctx context.Context, a *app) error {
@@ -113,13 +115,16 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 	case result == nil:
 		return errors.New("the server sent no result")
 	}
-	return c.print(a, result)
+	return c.print(a, result, files.stale())
 }
 
-func (c *compareCommand) print(a *app, result *pb.CompareResult) error {
+func (c *compareCommand) print(a *app, result *pb.CompareResult, stale []string) error {
 	var notes strings.Builder
 	tallies := &pb.Result{Unassessed: result.GetUnassessed(), Departures: result.GetDepartures(), Warnings: result.GetWarnings()}
 	printNotes(&notes, callsets.Callset{Result: tallies}.Notes())
+	if len(stale) > 0 {
+		printNotes(&notes, []string{"warning: these are left from an earlier run: " + strings.Join(stale, ", ")})
+	}
 	if c.Running.Logfile == "" {
 		fmt.Fprint(a.stderr, notes.String())
 	} else if err := c.appendToLog(notes.String()); err != nil {

@@ -23,7 +23,7 @@ type comparisonFiles struct {
 // newComparisonFiles makes the outputs' folders, unless one of them would replace an input.
 func (c *compareCommand) newComparisonFiles(req *pb.CompareVCFRequest) (*comparisonFiles, error) {
 	f := &comparisonFiles{paths: map[string]string{}, pending: map[string]*outfile.Pending{}}
-	for _, name := range comparison.FileNames(comparison.Settings{Verbose: true, IgnoredFilters: req.GetRocIgnoredFilters()}) {
+	for _, name := range comparison.FileNames(comparison.Settings{Verbose: true, IgnoredFilters: []string{"*"}}) {
 		f.paths[name] = c.Files.ReportPrefix + "." + name
 	}
 	outputs := append(slices.Sorted(maps.Values(f.paths)), c.Running.Logfile)
@@ -63,6 +63,17 @@ func (f *comparisonFiles) commit() error {
 		}
 	}
 	return nil
+}
+
+// stale returns the files of an earlier run that this one did not replace. A reader of the
+// prefix, such as happyR, would take them for this run's.
+func (f *comparisonFiles) stale() (paths []string) {
+	for _, name := range slices.Sorted(maps.Keys(f.paths)) {
+		if f.pending[name] == nil && exists(f.paths[name]) {
+			paths = append(paths, f.paths[name])
+		}
+	}
+	return paths
 }
 
 // discard removes what was not committed.

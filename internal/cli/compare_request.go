@@ -6,7 +6,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/truthscore/truthscore/client"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
 )
 
@@ -25,11 +24,11 @@ func (c *compareCommand) request(parsed *kong.Context) (*pb.CompareVCFRequest, e
 	}
 	selecting, matching, counting := c.Selecting, c.Matching, c.Counting
 	req := &pb.CompareVCFRequest{
-		Reference: client.File(c.Files.Reference), Truth: client.File(c.Truth), Query: client.File(c.Query),
-		Confident:   client.File(c.Files.FalsePositives),
+		Reference: inputFile(c.Files.Reference), Truth: inputFile(c.Truth), Query: inputFile(c.Query),
+		Confident:   inputFile(c.Files.FalsePositives),
 		TruthSample: cmp.Or(c.TruthSample, c.Sample), QuerySample: cmp.Or(c.QuerySample, c.Sample),
 
-		Targets: client.File(selecting.TargetRegions), Regions: client.File(selecting.RestrictRegions),
+		Targets: inputFile(selecting.TargetRegions), Regions: inputFile(selecting.RestrictRegions),
 		Locations: splitAt(selecting.Location, ","),
 		PassOnly:  selecting.PassOnly, DropFilters: splitAt(selecting.FiltersOnly, ","), UseFilteredTruth: selecting.UsefilteredTruth,
 

@@ -153,15 +153,28 @@ func TestCompareRefusesRegionsAndFieldsThatDoNotFit(t *testing.T) {
 
 func TestCompareWarnsOfWhatTheTablesHide(t *testing.T) {
 	atRoot(t)
+	far := put(t, filepath.Join(t.TempDir(), "far.bed"), "chr1\t0\t9000\nchr1\t900000\t900100\n")
 	for flags, says := range map[string]string{
-		"--roc VQSLOD":  "the curves are flat",
-		"-l chr1,chr99": "no contig for 1 of the locations",
-		"":              "query contig without truth",
+		"--filters-only LowQual,lowqual":   "no call has 1 of the filters",
+		"-T " + far:                        "another assembly",
+		"--stratification-region a:" + far: "another assembly",
+		"--roc VQSLOD":                     "the curves are flat",
+		"-l chr1,chr99":                    "no contig for 1 of the locations",
+		"":                                 "query contig without truth",
 	} {
 		got := run(t, compareTo(filepath.Join(t.TempDir(), "out"), flags)...)
 		if got.code != 0 || !strings.Contains(got.stderr, says) {
 			t.Errorf("%s: got %+v", flags, got)
 		}
+	}
+}
+
+func TestCompareNamesTheFilesOfAnEarlierRun(t *testing.T) {
+	atRoot(t)
+	prefix := filepath.Join(t.TempDir(), "out")
+	first, second := run(t, compareTo(prefix, "")...), run(t, compareTo(prefix, "--no-json")...)
+	if strings.Contains(first.stderr, "earlier run") || !strings.HasSuffix(second.stderr, "earlier run: "+prefix+".metrics.json.gz\n") {
+		t.Errorf("got %q, and then %q", first.stderr, second.stderr)
 	}
 }
 

@@ -27,7 +27,7 @@ func FuzzCompare(f *testing.F) {
 		"X": fasta.NewSequence([]byte("AAAAAAAACACACACAgtcGGNNRGATTATTTTTTTTTTT")),
 	}}
 	f.Fuzz(func(t *testing.T, truthLines, queryLines string) {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second) // a search may rightly take long
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second) // A search may rightly take long.
 		defer cancel()
 		read := func(lines string, options vcf.Options) (*vcf.File, error) {
 			return vcf.Read(ctx, corpus.Text(t, "fuzz.vcf", []byte(header+strings.ReplaceAll(lines, " ", "\t"))), options)

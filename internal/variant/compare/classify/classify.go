@@ -15,8 +15,8 @@ import (
 	"github.com/truthscore/truthscore/internal/variant/regions"
 )
 
-// linesPerShare is how many lines a core classifies at a time.
-const linesPerShare = 1024
+// linesPerTask is how many lines a core classifies at a time.
+const linesPerTask = 1024
 
 // Side is one side's records on a contig, each with its outcome.
 type Side struct {
@@ -72,11 +72,11 @@ func (c *Contig) Describe(lines []ga4gh.Line, detail Detail) {
 			}
 		}
 	}
-	shares := slices.Collect(slices.Chunk(lines, linesPerShare))
-	_ = parallel.Each(len(shares), func(share int) error {
+	tasks := slices.Collect(slices.Chunk(lines, linesPerTask))
+	_ = parallel.Each(len(tasks), func(task int) error {
 		classifier := classifier{Contig: c}
-		for i := range shares[share] {
-			if l := &shares[share][i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
+		for i := range tasks[task] {
+			if l := &tasks[task][i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
 				classifier.classify(l)
 			}
 		}

@@ -127,7 +127,7 @@ func (a *aligner) start(ref, alt string) {
 	a.before.resize(1+(len(ref)-1)/a.tile, 1+len(alt))
 	for _, edge := range [][]scores{a.above.line(0), a.before.line(0)} {
 		for i := range edge {
-			edge[i] = scores{best: int32(-min(i, 1)*gapOpen - i), gap: impossible} // no gap follows an opening one
+			edge[i] = scores{best: int32(-min(i, 1)*gapOpen - i), gap: impossible} // No gap may follow one that opens the alignment.
 		}
 	}
 }
@@ -187,7 +187,7 @@ func (c cell) insertionGoesOn() bool { return c.insertion > c.best-gapOpen }
 func (c cell) deletionGoesOn() bool  { return c.deletion > c.best-gapOpen }
 
 func (a *aligner) cell(row, column int) cell {
-	if a.top < 0 || row < a.top || column < a.left { // a traceback only goes up and left
+	if a.top < 0 || row < a.top || column < a.left { // A traceback only goes up and left.
 		a.refill(row, column)
 	}
 	row, column = row-a.top, column-a.left

@@ -3,8 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/truthscore/truthscore/internal/fault"
@@ -50,22 +48,8 @@ func readInputs(ctx context.Context, req Request, files Files) (_ *inputs, err e
 		}
 		return nil, err
 	}
+	in.warn(req)
 	return in, nil
-}
-
-// checkScores refuses a field that holds text or lists, whose curves would be those of the
-// other records alone.
-func (in *inputs) checkScores(field string) error {
-	if in.Options.Score.Column == vcf.Qual {
-		return nil
-	}
-	scores := &in.query.Values
-	if scores.NotNumbers > 0 {
-		return fault.New(fault.InvalidRequest, "the curves need one number for each record, but %.60q is text or a list in %d records of %s; choose another --roc",
-			field, scores.NotNumbers, in.query.Name)
-	}
-	in.notes.Flag(compare.Warning, compare.QueryInput, "no_roc_field", len(scores.Numbers) == 0 && len(in.query.Contigs) > 0)
-	return nil
 }
 
 func readPacked(ctx context.Context, f *input.File, options vcf.Options) (*vcf.File, error) {
@@ -137,15 +121,4 @@ func (in *inputs) readSelectingBED(role string, f *input.File) (map[string][]bed
 		return nil, fault.New(fault.MalformedFile, "%s has no intervals; did its export fail?", f.Name)
 	}
 	return file.Intervals, in.checkContigs(role, f.Name, file.Intervals)
-}
-
-// checkContigs refuses a BED that has none of the truth's contigs, as when only one of
-// them says "chr". An empty truth has a fault of its own to report.
-func (in *inputs) checkContigs(role, name string, intervals map[string][]bed.Interval) error {
-	truth := in.Truth.ContigNames()
-	if len(truth) == 0 || slices.ContainsFunc(truth, func(contig string) bool { return intervals[contig] != nil }) {
-		return nil
-	}
-	return fault.New(fault.NoCommonContig, "the %s and the truth share no contig: %s has %s, %s has %s",
-		role, name, compare.ListNames(slices.Sorted(maps.Keys(intervals))), in.Truth.Name, compare.ListNames(truth))
 }

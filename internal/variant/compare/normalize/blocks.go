@@ -105,6 +105,6 @@ func interleaveSpill(records []vcf.Record, first int) {
 				break
 			}
 		}
-		_ = slices.Insert(records[:i], place, r) // in place: the slot at i is free
+		_ = slices.Insert(records[:i], place, r) // This works in place, since the slot at i is free.
 	}
 }

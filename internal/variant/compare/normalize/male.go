@@ -35,7 +35,7 @@ func (c Contig) rewriteWhole(records []vcf.Record) ([]vcf.Record, error) {
 		if !IsCall(r) {
 			continue
 		}
-		if len(p.batch) > 0 && r.Pos > p.batch[len(p.batch)-1].pos+1 { // too far for an anchor to reorder
+		if len(p.batch) > 0 && r.Pos > p.batch[len(p.batch)-1].pos+1 { // An anchor cannot reorder records this far apart.
 			if err := p.writeWhole(); err != nil {
 				return nil, err
 			}

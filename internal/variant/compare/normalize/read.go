@@ -60,7 +60,7 @@ func (p *pipeline) read(r *vcf.Record) (site, error) {
 	}
 	switch {
 	case max(s.gt[0], s.gt[1]) == vcf.Missing:
-	case end < r.Pos: // an END just before POS makes a bare insertion
+	case end < r.Pos: // An END just before POS is allowed, and makes a bare insertion.
 		return s, r.Errorf("END=%d is before POS", r.End)
 	case r.Pos < 0 || max(r.Pos+1, end) > p.Reference.Len() && max(s.gt[0], s.gt[1]) > 0:
 		return s, OutsideContig(r, p.Reference)
@@ -139,9 +139,9 @@ func (p *pipeline) split(r *vcf.Record, s *site) {
 	}
 	switch highest := max(s.gt[0], s.gt[1]); {
 	case highest == 0:
-		add(0, ".", 0, 0) // the dot is how a placeholder sorts
+		add(0, ".", 0, 0) // A placeholder sorts as if its ALT were a dot.
 		if !s.failed {
-			p.omissions.Symbolic++ // a failed one is written, and counted where it is left out
+			p.omissions.Symbolic++ // A failed record is written, and is counted where it is left out.
 		}
 	case highest == vcf.Missing:
 		p.omissions.Symbolic++

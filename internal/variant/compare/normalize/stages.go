@@ -22,7 +22,7 @@ func position(e edit.Edit) int32 {
 // (VariantPrimitiveSplitter.cpp). A plain SNP or indel passes on untrimmed.
 func (p *pipeline) decompose() {
 	if len(p.batch) == 1 && p.batch[0].edits[0].IsSNP() {
-		return // most batches; spares copying the call
+		return // Most batches are one SNP, which need not be copied.
 	}
 	out := p.spare[:0]
 	for i, c := range p.batch {
@@ -40,7 +40,7 @@ func (p *pipeline) decompose() {
 		}
 		c.seniority = int32(i) + 1
 		if !c.gt.Uniform() {
-			c.gt = vcf.GT(false, 1, 0) // not 0/1, which decides how hets later merge
+			c.gt = vcf.GT(false, 1, 0) // The order of the entries decides how hets later merge.
 		}
 		pieces := p.decomposer.Pieces(trimmed)
 		for _, snps := range []bool{true, false} {
@@ -155,7 +155,7 @@ func (p *pipeline) anchor() {
 		for k := range c.alts {
 			e := &c.edits[k]
 			if e.Alt != "" {
-				c.pos = min(c.pos, position(*e)) // a bare insertion that was not shifted
+				c.pos = min(c.pos, position(*e)) // This moves a bare insertion that was not shifted.
 				continue
 			}
 			if start, end := c.cover(); start > 0 && e.Pos == start && e.End() == end {
