@@ -121,12 +121,15 @@ func decimalsToTellApart(descending []float64) int {
 	}
 }
 
-// Column is a score that a leaderboard shows beside the one it ranks by.
+// Column is something that a leaderboard shows beside the score that it ranks by.
 type Column struct {
 	Name string
-	// Of returns "-" for a callset that lacks the score.
+	// Of returns "-" for a callset that lacks it.
 	Of func(Callset) string
 }
+
+// IsVersion reports whether the name starts with a version, which takes no capital.
+func (c Column) IsVersion() bool { return strings.HasPrefix(c.Name, "v") }
 
 // Columns returns what a leaderboard shows between the score and the counts. The first
 // callset must have the service's answer.

@@ -115,7 +115,7 @@ func (c Curve) Summary() string {
 
 func (c Curve) counted() string { return prose.Counted(len(c.points), "cut-off", "cut-offs") }
 
-// Table lays out one callset's best cut-off, and others at even steps.
+// Table lays out one callset's best cut-off, its neighbours, and others at even steps.
 func (c Curve) Table() []string {
 	if len(c.points) == 0 {
 		return nil
@@ -126,7 +126,7 @@ func (c Curve) Table() []string {
 		remark := p.cutoff.GetNoScore().GetReason()
 		if i == peak {
 			remark = "best"
-		} else if i%step != 0 {
+		} else if i%step != 0 && i != peak-1 && i != peak+1 {
 			continue
 		}
 		totals := sumOf(p.cutoff.GetClasses())

@@ -5,7 +5,9 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strconv"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
@@ -24,10 +26,16 @@ type drawnCurve struct {
 	Color color.RGBA
 }
 
+// drawable reports whether an axis can span the thresholds, which come from the user's file.
+func (c Curve) drawable() bool {
+	const largest = 1e15
+	return c.points[0].threshold > -largest && c.points[len(c.points)-1].threshold < largest
+}
+
 // drawSweeps takes curves best first. It returns nil if none has a score.
 func drawSweeps(curves []Curve, yLabel string) *sweepFigure {
 	const width, height, margin, lineWidth, peakRadius = 760, 380, 12, 2, 4.5
-	curves = slices.DeleteFunc(curves, func(c Curve) bool { return c.peak() < 0 })
+	curves = slices.DeleteFunc(curves, func(c Curve) bool { return c.peak() < 0 || !c.drawable() })
 	if len(curves) == 0 {
 		return nil
 	}
@@ -42,6 +50,7 @@ func drawSweeps(curves []Curve, yLabel string) *sweepFigure {
 		p.Add(line)
 	}
 	p.Y.Min, p.Y.Max = floor, ceiling
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	page := &chart.Page{Width: width, Height: height, Title: yLabel + " at each cut-off"}
 	at := page.Plot(margin, margin, width-2*margin, height-2*margin, p)
 	for _, c := range figure.Curves {
@@ -50,6 +59,20 @@ func drawSweeps(curves []Curve, yLabel string) *sweepFigure {
 	}
 	figure.SVG = template.HTML(page.SVG()) //nolint:gosec // The page escapes its texts.
 	return figure
+}
+
+// roundTicks labels an axis at multiples of 1, 2 or 5 times a power of ten.
+func roundTicks(low, high float64) (ticks []plot.Tick) {
+	const steps = 8
+	// chart.Ticks gives no fractions, so it is asked in a smaller unit.
+	unit := math.Pow(10, math.Floor(math.Log10(high-low))-2)
+	step := chart.Ticks((high-low)/unit, steps)[1] * unit
+	for i := range steps + 1 {
+		if value := (math.Ceil(low/step) + float64(i)) * step; value <= high {
+			ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'g', 8, 64)})
+		}
+	}
+	return ticks
 }
 
 // scoreRange shows the curves from their start to a little past their peaks. Further

@@ -66,9 +66,10 @@ func gapBetween(leader, other Config) *Gap {
 	return &Gap{points, points - math.Hypot(max(0, points-low), unseen), points + math.Hypot(max(0, high-points), unseen), rounds}
 }
 
-// variance is that of the score over the draws that have one.
+// variance is that of the score over the draws that have one. A draw that scores 0 has
+// failed a gate, which says nothing of what one error costs.
 func (s *Score) variance() float64 {
-	scored := slices.DeleteFunc(slices.Clone(s.Resamples), math.IsNaN)
+	scored := slices.DeleteFunc(slices.Clone(s.Resamples), func(score float64) bool { return math.IsNaN(score) || score == 0 })
 	if len(scored) < 2 {
 		return 0
 	}
