@@ -140,7 +140,7 @@ func TestFolderCases(t *testing.T) {
 			if path := filepath.Join(dir, name); strings.HasSuffix(name, "/") {
 				must(t, os.Mkdir(path, 0o700))
 			} else {
-				must(t, os.WriteFile(path, nil, 0o600))
+				must(t, os.WriteFile(path, contentOf(name), 0o600))
 			}
 		}
 		files, _, err := AnnotationFiles(dir)

@@ -12,9 +12,13 @@ import (
 
 	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/internal/files/digest"
-	"github.com/truthscore/truthscore/internal/files/store"
 	"github.com/truthscore/truthscore/server"
 )
+
+func TestMain(m *testing.M) {
+	server.RunIfWorker()
+	os.Exit(m.Run())
+}
 
 func check(tb testing.TB, err error) {
 	tb.Helper()
@@ -37,12 +41,13 @@ func (s *fileServer) Write(line []byte) (int, error) {
 
 func serveFiles(tb testing.TB, quota int64) *fileServer {
 	tb.Helper()
-	files, err := store.Open(tb.TempDir(), quota)
-	check(tb, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(tb, err)
 	s := &fileServer{address: listener.Addr().String()}
-	s.Server, err = server.New(server.Config{Store: files, Tokens: []string{"token"}, Log: slog.New(slog.NewTextHandler(s, nil))})
+	s.Server, err = server.New(server.Config{
+		StateDir: tb.TempDir(), Limits: server.Limits{StoreBytes: quota}, Unconfined: true,
+		Tokens: []string{"token"}, Log: slog.New(slog.NewTextHandler(s, nil)),
+	})
 	check(tb, err)
 	go func() { _ = s.Serve(listener) }()
 	tb.Cleanup(s.Stop)
