@@ -1,15 +1,16 @@
-"""Score a table at genus through the Python client: annotations.py TAXDUMP TABLE"""
+"""Print how long Python takes to score a table, the import aside: annotations.py TAXDUMP TABLE"""
 
 import sys
+import time
 
-from truthscore import Client
+import truthscore
 
 
 def main(taxdump: str, table: str) -> None:
-    with Client() as client:
-        events = list(client.score_annotations(table, taxdump=taxdump, scores_only=True))
-    if not events[-1].HasField("scores"):
+    start = time.perf_counter()
+    if not truthscore.score_annotations(table, taxdump=taxdump).quality_scores:
         sys.exit(f"no scores for {table}")
+    print(f"{time.perf_counter() - start:f}s")
 
 
 if __name__ == "__main__":
