@@ -1,15 +1,16 @@
 # Building and testing need only Go: the Python tests run where they can. `make lint` also
 # needs golangci-lint, ruff and mypy, and `make generate` protoc 3.21.
 
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+PACKAGER := python3 client/python/backend/truthscore_build.py
+# With no Python this is empty, and the program reports what Go recorded of the module.
+VERSION ?= $(shell $(PACKAGER) version 2>/dev/null)
 
 # grpcnotrace drops gRPC's unused debug pages, and so shortens every start.
-BUILD := CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
+BUILD = CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/truthscore/truthscore/internal/cli.release=$(VERSION)'
 BUF := $(shell command -v buf || echo go tool -modfile=tools/go.mod buf)
 
-.PHONY: build test test-arm64 race fuzz soak parity bench lint generate dist clean $(PLATFORMS)
+.PHONY: build test test-arm64 race fuzz soak parity bench lint generate wheel dist clean
 
 build:
 	$(BUILD) -o truthscore .
@@ -48,6 +49,7 @@ lint:
 	golangci-lint run
 	$(BUF) lint
 	go mod tidy -diff
+	GOOS=windows go build ./client
 	ruff check && ruff format --check
 	cd client/python && mypy
 
@@ -55,11 +57,14 @@ generate:
 	$(BUF) generate
 	client/python/generate.sh client/python/src
 
-dist: $(PLATFORMS)
-	cd dist && shasum -a 256 truthscore-* > SHA256SUMS
+# A wheel and a program for Linux and macOS on both processors, or for PLATFORMS=linux-amd64.
+wheel:
+	rm -rf dist
+	$(PACKAGER) wheel dist $(PLATFORMS)
 
-$(PLATFORMS):
-	GOOS=$(word 1,$(subst -, ,$@)) GOARCH=$(word 2,$(subst -, ,$@)) $(BUILD) -o dist/truthscore-$@ .
+dist: wheel
+	$(PACKAGER) sdist dist
+	cd dist && shasum -a 256 truthscore-* > SHA256SUMS
 
 clean:
 	rm -rf truthscore dist .build

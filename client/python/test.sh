@@ -21,7 +21,7 @@ set_up() {
 	if command -v micromamba >/dev/null; then
 		micromamba create -qy -p "$environment" -c conda-forge python grpcio protobuf pytest pandas grpcurl
 	else
-		python3 -m venv "$environment" && "$environment/bin/pip" install -q -e '.[test]'
+		python3 -m venv "$environment" && "$environment/bin/pip" install -q grpcio protobuf pytest pandas pysam
 	fi
 }
 

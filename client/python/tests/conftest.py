@@ -1,12 +1,14 @@
 import os
 import shutil
+import socket
 import subprocess
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
 from tests.harness import DEMO, ROOT, Proxy, Server, lacking
-from truthscore import Client, Settings
+from truthscore import Client, Settings, _private, _servers
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -18,6 +20,27 @@ def clean_environment():
             if ours and not name.startswith("TRUTHSCORE_TEST_"):
                 patch.delenv(name)
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_default_server(monkeypatch):
+    """Keep the tests from whatever is at the real default address."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setattr(_servers, "DEFAULT_ADDRESS", f"127.0.0.1:{deaf.getsockname()[1]}")
+        yield
+
+
+@pytest.fixture
+def private(binary, monkeypatch, tmp_path):
+    """Let this process and its children start private servers, with state of their own."""
+    monkeypatch.setenv("PATH", f"{Path(binary).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "client/python/src"))
+    monkeypatch.setenv("TRUTHSCORE_PRIVATE_SERVER", "1")
+    monkeypatch.setenv("TRUTHSCORE_STATE_DIR", str(tmp_path / "state"))
+    monkeypatch.setenv("TRUTHSCORE_SAVED_VERSION_FILE", str(tmp_path / "version.json"))
+    yield
+    _private.stop()
 
 
 @pytest.fixture(scope="session")
@@ -75,4 +98,18 @@ def round_(demo):
         "truth": demo / "truth.vcf.gz",
         "mutations": demo / "mutations.vcf.gz",
         "region": "chr20:1-200000",
+    }
+
+
+@pytest.fixture
+def job(demo):
+    """The arguments as validators pass them."""
+    return {
+        "truth_vcf": str(demo / "truth.vcf.gz"),
+        "query_vcf": str(demo / "hasty.vcf.gz"),
+        "reference_fasta": str(demo / "ref.fa.gz"),
+        "confident_bed": None,
+        "region": "chr20:1-200000",
+        "reference_sdf": str(demo / "ref.sdf"),
+        "mutations_vcf": str(demo / "mutations.vcf.gz"),
     }

@@ -16,6 +16,7 @@ import grpc
 import pytest
 
 from truthscore import Result
+from truthscore.v1 import service_pb2
 
 ROOT = Path(__file__).parents[3]
 DEMO = ROOT / "demo"
@@ -38,6 +39,13 @@ def module(name):
 def free_address():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def results(events):
@@ -82,7 +90,7 @@ class Proxy:
         self.faults: dict[str, list[Any]] = {}
         self._channel = grpc.insecure_channel(target)
         self._server = grpc.server(ThreadPoolExecutor(32))
-        methods = "ScoreVCF", "ScoreAnnotations", "ResolveRound", "Upload", "FindMissingFiles"
+        methods = service_pb2.DESCRIPTOR.services_by_name["ScoringService"].methods_by_name
         handlers = {
             name: grpc.stream_stream_rpc_method_handler(self._pass(name)) for name in methods
         }

@@ -1,13 +1,17 @@
 import hashlib
+import mmap
 import os
 import shutil
+import sys
+import tempfile
 import threading
+import time
 
 import grpc
 import pytest
 
 from tests.harness import DEMO, command_line, module, results
-from truthscore import Client, Error, Settings
+from truthscore import Client, Error, Settings, _uploads
 from truthscore.v1.files_pb2 import File
 from truthscore.v1.round_pb2 import SCORING_VERSION_V2, VERSION_SOURCE_REQUEST
 
@@ -59,6 +63,41 @@ def test_a_fault_in_the_request_raises_with_its_reason(client, demo, round_):
     assert raised.value.reason == "MALFORMED_FILE"
 
 
+def test_an_oversize_query_costs_only_itself(serve, demo, round_):
+    with Client(Settings(server=serve("--max-upload=1MiB").address)) as client:
+        large, sound = results(client.score_vcf([bytes(5 << 20), demo / "hasty.vcf.gz"], **round_))
+        with pytest.raises(Error, match="LIMIT_EXCEEDED"):
+            list(client.score_vcf(demo / "hasty.vcf.gz", **round_ | {"truth": bytes(2 << 20)}))
+    assert (large.score, large.no_score_reason) == (None, "LIMIT_EXCEEDED")
+    assert sound.score
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/shm")
+@pytest.mark.parametrize("folder", [None, "/dev/shm"])
+def test_a_write_through_a_mapping_is_scored(client, monkeypatch, folder):
+    monkeypatch.setattr(_uploads, "_SETTLING_NS", 20_000_000)
+    monkeypatch.setattr(_uploads, "_LARGE_BYTES", 0)
+    with tempfile.NamedTemporaryFile(dir=folder, buffering=0) as table:
+        table.write(b"true,taxID_kaiju\n562,56?")
+        with mmap.mmap(table.fileno(), 0) as mapped:
+            for digit, accuracy in (b"2", 1), (b"1", 0):
+                mapped[-1:] = digit
+                time.sleep(0.05)  # until the timestamps have settled
+                events = client.score_annotations(table.name, rank="none")
+                assert accuracies(events)["kaiju"] == accuracy
+
+
+def test_a_file_written_during_its_upload_is_sent_again(client, proxy, tmp_path):
+    (table := tmp_path / "reads.csv").write_text("true,taxID_kaiju\n562,562\n")
+
+    def append(_, responses):
+        table.write_text("true,taxID_kaiju\n562,562\n562,561\n")
+        return responses
+
+    proxy.faults["Upload"] = [append]
+    assert accuracies(client.score_annotations(table, rank="none"))["kaiju"] == 0.5
+
+
 def test_uploads_only_what_the_server_lacks(client, proxy, demo, round_):
     list(client.score_vcf(demo / "careful.vcf.gz", **round_))
     assert proxy.calls.count("Upload") == 4
@@ -96,6 +135,8 @@ def test_resolve_round(client):
     client.resolve_round("round-1", "v2")
     held = client.resolve_round("round-1")
     assert (held.version, held.source) == (SCORING_VERSION_V2, VERSION_SOURCE_REQUEST)
+    assert client.forget_round("round-1") == held
+    assert client.forget_round("round-1") is None
     first, *_ = client.score_annotations(
         DEMO / "reads.csv", rank="none", round_id="round-2", scoring_version="v2"
     )
@@ -118,7 +159,7 @@ def test_annotations_from_a_path(client, expected, taxdump):
 def test_annotations_from_a_folder(client, expected, tmp_path):
     (folder := tmp_path / "tables").mkdir()
     shutil.copy(DEMO / "reads.csv", folder / "sample.CSV")
-    for name in "._sample.csv", "quality_scores.csv", "slurm-1.out", "notes.txt":
+    for name in "._sample.csv", "slurm-1.out", "notes.txt":
         (folder / name).write_text("not a table")
     shutil.make_archive(str(folder / "taxdump"), "gztar", DEMO / "taxdump")
     assert accuracies(client.score_annotations(folder, taxdump=folder)) == expected

@@ -1,7 +1,6 @@
 """Runs the documentation's examples as pasted, but for the server's port."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -9,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.harness import ROOT, lacking
+from tests.harness import ROOT, lacking, module
 
 
 def examples(page, language):
@@ -38,13 +37,10 @@ def test_grpcurl_examples(serve):
 
 
 @pytest.mark.parametrize("page", ["client/python/README.md", "docs/validators.md"])
-def test_python_examples(server, demo, page):
+def test_python_examples(private, demo, page):
+    module("pandas")
     script = "\n".join(examples(page, "python"))
-    environment = {
-        "TRUTHSCORE_SERVER": server.address,
-        "PYTHONPATH": str(ROOT / "client/python/src"),
-    }
     command = [sys.executable, "-c", script]
-    printed = subprocess.check_output(command, cwd=demo.parent, env=os.environ | environment)
+    printed = subprocess.check_output(command, cwd=demo.parent)
     assert re.search(rb"\d\.\d", printed)
     assert b"None" not in printed

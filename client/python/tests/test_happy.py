@@ -20,23 +20,9 @@ def scorer(client):
 
 
 @pytest.fixture
-def job(demo):
-    """The arguments as validators pass them."""
-    return {
-        "truth_vcf": str(demo / "truth.vcf.gz"),
-        "query_vcf": str(demo / "hasty.vcf.gz"),
-        "reference_fasta": str(demo / "ref.fa.gz"),
-        "confident_bed": None,
-        "region": "chr20:1-200000",
-        "reference_sdf": str(demo / "ref.sdf"),
-        "mutations_vcf": str(demo / "mutations.vcf.gz"),
-    }
-
-
-@pytest.fixture
 def expected(binary, tmp_path, round_, job):
     flags = [f"--{name}={value}" for name, value in round_.items()]
-    flags += ["--scoring-version=v2", "--fp-zygosity=het"]
+    flags += ["--scoring-version=v2", "--rules=network"]
     return command_line(binary, tmp_path / "state", "vcf", *flags, job["query_vcf"])
 
 
@@ -44,8 +30,8 @@ def written(demo):
     return sorted(file.name for file in demo.iterdir() if file.name.startswith(("happy_", ".")))
 
 
-def test_takes_the_validators_arguments_in_their_order(job):
-    assert list(inspect.signature(HappyScorer().score_vcf).parameters) == list(job)
+def test_takes_the_validators_arguments_in_their_order(scorer, job):
+    assert list(inspect.signature(scorer.score_vcf).parameters) == list(job)
 
 
 def test_returns_the_metrics_from_the_server_in_the_environment(
@@ -159,6 +145,8 @@ def test_a_file_that_cannot_be_written_is_none_and_leaves_no_other(scorer, demo,
 def test_eight_threads_hash_and_upload_each_file_once(scorer, proxy, demo, job, monkeypatch):
     hashing = Mock(wraps=_uploads._hash)
     monkeypatch.setattr(_uploads, "_hash", hashing)
+    monkeypatch.setattr(_uploads, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(_uploads, "_has_nothing_like", lambda *_: False)
     monkeypatch.setattr(_uploads, "_SETTLING_NS", 0)  # as if the files were not just written
     sources = [demo / "careful.vcf.gz", demo / "hasty.vcf.gz"] * 4
     queries = [shutil.copy(source, demo / f"miner_{i}.vcf.gz") for i, source in enumerate(sources)]
@@ -176,3 +164,36 @@ def test_eight_threads_hash_and_upload_each_file_once(scorer, proxy, demo, job, 
     assert outcomes[0][1] != outcomes[1][1]
     assert len(hashing.call_args_list) == 3 + 8
     assert proxy.calls.count("Upload") == 3 + 2
+
+
+def test_mutations_with_no_region_are_scored_around_the_targets(scorer, job):
+    metrics = scorer.score_vcf(**job | {"region": None})
+    assert 0 < metrics["f1_snp"] < 1
+    assert metrics != scorer.score_vcf(**job)
+
+
+def test_a_withheld_score_is_none_and_other_rules_give_it(client, scorer, job, caplog):
+    text = gzip.decompress(Path(job["query_vcf"]).read_bytes()).decode()
+    header = "".join(line for line in text.splitlines(True) if line.startswith("#"))
+    Path(job["query_vcf"]).write_text(header)
+    withheld = scorer.score(**job, scoring_version="v1")
+    assert (withheld.score, withheld.no_score_reason) == (None, "NOTHING_FOUND")
+    assert "NOTHING_FOUND" in caplog.text
+    published = HappyScorer(client=client, rules="published").score(**job, scoring_version="v1")
+    assert published
+    assert published.score == pytest.approx(25, abs=0.001)
+
+
+def test_a_callset_that_happy_would_fail_on_is_none(scorer, job, caplog):
+    lines = gzip.decompress(Path(job["query_vcf"]).read_bytes()).decode().splitlines(True)
+    cells = lines[-1].split("\t")
+    cells[5] = "inf"
+    Path(job["query_vcf"]).write_text("".join(lines[:-1]) + "\t".join(cells))
+    assert scorer.score_vcf(**job) is None
+    assert "HAPPY_WOULD_DIFFER" in caplog.text
+
+
+def test_warnings_reach_the_logger(scorer, job, caplog):
+    result = scorer.score(**job | {"region": "chr20:1-900000"})
+    assert result.warnings
+    assert all(warning in caplog.text for warning in result.warnings)

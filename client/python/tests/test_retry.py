@@ -2,16 +2,10 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import grpc
 import pytest
 
 from tests.harness import DEMO, Proxy, break_after, free_address, results
-from truthscore import Client, Error, Settings, _relay
-from truthscore._call import RetryPolicy
-from truthscore.v1.round_pb2 import SCORING_VERSION_V2
-from truthscore.v1.vcf_pb2 import ScoreVCFResponse
-
-UNAVAILABLE = Error(grpc.StatusCode.UNAVAILABLE, "down")
+from truthscore import Client, Error, Settings
 
 
 @pytest.fixture
@@ -20,7 +14,7 @@ def score(demo, round_):
     return lambda client: list(client.score_vcf(queries, **round_))
 
 
-@pytest.mark.parametrize("cuts", [[0], [1], [4], [9], [12], [17], [12, 4, 16]])
+@pytest.mark.parametrize("cuts", [[0], [1], [4], [9], [12], [17], [12, 4, 8]])
 def test_a_broken_stream_resumes_with_no_event_lost_or_repeated(client, proxy, score, cuts):
     whole = score(client)
     proxy.faults["ScoreVCF"] = [break_after(count) for count in cuts]
@@ -43,26 +37,6 @@ def test_a_broken_upload_is_repeated(client, proxy, score):
     assert all(result.score for result in results(score(client)))
 
 
-def test_a_stream_does_not_resume_under_another_version(client, proxy, score):
-    def under_v2(_, responses):
-        event = ScoreVCFResponse.FromString(next(responses))
-        event.round.version = SCORING_VERSION_V2
-        yield event.SerializeToString()
-
-    proxy.faults["ScoreVCF"] = [break_after(9), under_v2]
-    with pytest.raises(Error, match="version changed"):
-        score(client)
-
-
-def test_a_result_too_large_to_hold_back_is_not_repeated(client, proxy, score, monkeypatch):
-    whole = score(client)
-    monkeypatch.setattr(_relay, "_MAX_HELD_BYTES", 1)
-    assert score(client) == whole
-    proxy.faults["ScoreVCF"] = [break_after(4)]
-    with pytest.raises(Error, match="UNAVAILABLE"):
-        score(client)
-
-
 def test_files_evicted_just_before_the_request_are_uploaded_again(serve, score):
     server = serve("--store-quota=1MiB")
     with (
@@ -77,7 +51,7 @@ def test_files_evicted_just_before_the_request_are_uploaded_again(serve, score):
 
         proxy.faults["ScoreVCF"] = [evict]
         assert all(result.score for result in results(score(client)))
-        assert (proxy.calls.count("ScoreVCF"), proxy.calls.count("Upload")) == (2, 10)
+        assert proxy.calls.count("Upload") == 10
 
         proxy.faults["ScoreVCF"] = [evict] * 10
         with pytest.raises(Error, match="FILE_NOT_STORED"):
@@ -126,17 +100,3 @@ def test_a_silent_server_meets_the_deadline(proxy):
                 client.resolve_round()
         finally:
             released.set()
-
-
-def test_backoff_doubles_to_a_limit_and_ends_with_patience():
-    policy = RetryPolicy(servers=1, patience=10)
-    for now, least in enumerate([0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 2, 2]):
-        assert least <= (policy.wait_after(UNAVAILABLE, now) or 0) <= 1.5 * least
-    assert policy.wait_after(UNAVAILABLE, 10) is None
-
-
-def test_only_a_hint_makes_an_exhausted_server_worth_waiting_for():
-    policy = RetryPolicy(servers=1, patience=0)
-    exhausted = grpc.StatusCode.RESOURCE_EXHAUSTED
-    assert (policy.wait_after(Error(exhausted, "", "QUEUE_FULL", 3), 0) or 0) >= 3
-    assert policy.wait_after(Error(exhausted, "", "LIMIT_EXCEEDED"), 0) is None

@@ -5,7 +5,7 @@ from typing import Any
 import pytest
 
 from tests.harness import free_address, lacking
-from truthscore import Client, Error, Settings
+from truthscore import Client, Error, Settings, _servers
 from truthscore._settings import is_local
 
 
@@ -53,7 +53,14 @@ def test_tls_with_a_client_certificate(serve, tmp_path, monkeypatch):
         lacking("openssl")
     cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
     make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"]
-    make += ["-addext", "subjectAltName=IP:127.0.0.1", "-out", str(cert), "-keyout", str(key)]
+    make += [
+        "-addext",
+        "subjectAltName=IP:127.0.0.1,DNS:scoring.test",
+        "-out",
+        str(cert),
+        "-keyout",
+        str(key),
+    ]
     subprocess.run(make, check=True, capture_output=True)
     server = serve("--tls-cert", cert, "--tls-key", key, "--tls-client-ca", cert)
 
@@ -63,6 +70,13 @@ def test_tls_with_a_client_certificate(serve, tmp_path, monkeypatch):
     with pytest.raises(Error, match="UNAVAILABLE"):
         reach(server=server.address)
     assert reach(server=server.address, client_cert=cert, client_key=key)
+
+    # The certificate must have the server's name, though the client connects to an address.
+    monkeypatch.setattr(_servers, "_look_up", lambda _: [f"ipv4:{server.address}"])
+    port = server.address.partition(":")[2]
+    assert reach(server=f"scoring.test:{port}", client_cert=cert, client_key=key)
+    with pytest.raises(Error, match="UNAVAILABLE"):
+        reach(server=f"other.test:{port}", client_cert=cert, client_key=key)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import sys
 
 from tests.harness import ROOT, lacking
 from truthscore import Client
-from truthscore.v1 import annotations_pb2, service_pb2, vcf_pb2
+from truthscore.v1 import annotations_pb2, rank_pb2, service_pb2, vcf_pb2
 
 PACKAGE = ROOT / "client/python"
 
@@ -33,9 +33,13 @@ def test_the_client_covers_the_api():
     for rpc in service_pb2.DESCRIPTOR.services_by_name["ScoringService"].methods:
         assert rpc.name.lower() in methods
     assert unreachable(vcf_pb2.ScoreVCFRequest, Client.score_vcf) == set()
-    # Its table argument fills the inputs.
+    # The manifest fills the rounds. The table, calls or sheet fill these of the annotations.
+    assert unreachable(rank_pb2.RankRequest, Client.rank) == {"rounds"}
     assert unreachable(annotations_pb2.ScoreAnnotationsRequest, Client.score_annotations) == {
-        "inputs"
+        "inputs",
+        "outputs",
+        "folder",
+        "skipped_files",
     }
 
 

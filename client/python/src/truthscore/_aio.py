@@ -77,7 +77,10 @@ class AsyncClient:
 
     close = _awaited(Client.close)
     score_vcf = _streamed(Client.score_vcf)
+    rank = _streamed(Client.rank)
+    compare_vcf = _streamed(Client.compare_vcf)
     score_annotations = _streamed(Client.score_annotations)
     resolve_round = _awaited(Client.resolve_round)
+    forget_round = _awaited(Client.forget_round)
     upload = _awaited(Client.upload)
     find_missing_files = _awaited(Client.find_missing_files)

@@ -1,8 +1,12 @@
-"""The one exception that a failed call raises."""
+"""The one exception that a failed call raises, and the one logger."""
+
+import logging
 
 import grpc
 
 from truthscore._details_pb2 import ErrorInfo, RetryInfo, Status
+
+logger = logging.getLogger("truthscore")
 
 
 class Error(Exception):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from truthscore._table import Cells, Table
 from truthscore.v1 import round_pb2, vcf_pb2
 
 
@@ -52,6 +53,39 @@ class Result:
             metrics=dict(sorted(message.metrics.items())),
             message=message,
         )
+
+    @property
+    def rules(self) -> str | None:
+        """Either "published" or "network"."""
+        rules = self.message.provenance.rules
+        return _last_word(vcf_pb2.Rules.Name(rules)) if rules else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """What to know before trusting the score."""
+        return [tally.message for tally in self.message.warnings]
+
+    @property
+    def losses(self) -> Table:
+        """With explain: the parts of the points lost, largest first."""
+        return Table.of(vcf_pb2.Loss, [], [([], self.message.losses)])
+
+    @property
+    def sweep(self) -> Table:
+        """With sweep: the score at each threshold."""
+        return Table.of(vcf_pb2.Cutoff, [], [([], self.message.sweep.cutoffs)])
+
+    @property
+    def best_threshold(self) -> float | None:
+        """With sweep: the threshold that scores highest."""
+        sweep = self.message.sweep
+        return sweep.best_threshold if sweep.HasField("best_threshold") else None
+
+    def cells(self) -> Cells:
+        """Return the result as a row: the scores, each class's counts, then the metrics."""
+        names = "label", "version", "rules", "score", "no_score_reason", "v1"
+        counts = {f"{name}_{k}": n for name, of in self.classes.items() for k, n in of.items()}
+        return {name: getattr(self, name) for name in names} | counts | self.metrics
 
 
 def _last_word(enum_name: str) -> str:

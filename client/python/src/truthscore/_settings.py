@@ -5,12 +5,13 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import grpc
+from truthscore._channels import Metadata, Target
 
 _CHANNEL_OPTIONS = [
-    ("grpc.lb_policy_name", "round_robin"),
     ("grpc.service_config_disable_resolution", 1),  # spares a DNS query for TXT records
     ("grpc.initial_reconnect_backoff_ms", 100),
+    # Despite its name, this is how long an address that has gone silent can hold up a call.
+    ("grpc.min_reconnect_backoff_ms", 5_000),
     ("grpc.max_reconnect_backoff_ms", 2_000),
     # Pings find a dead server however long a job stays silent.
     ("grpc.keepalive_time_ms", 30_000),
@@ -40,7 +41,12 @@ class Settings:
     """A client's settings. The defaults come from the variables that the command line reads."""
 
     server: str = field(default_factory=lambda: _text("TRUTHSCORE_SERVER"))
-    """An address, or several with commas between, which take turns. Empty is 127.0.0.1:50051."""
+    """An address, or several with commas between, which take turns.
+
+    Empty means the server at 127.0.0.1:50051 or, if there is none, a private one.
+    """
+    private_server: bool = field(default_factory=lambda: bool(switch("TRUTHSCORE_PRIVATE_SERVER")))
+    """With no server named, use a private one whatever is at 127.0.0.1:50051."""
     token: str = field(default_factory=_token, repr=False)
     """Sent as a bearer token."""
     tls: bool = field(default_factory=lambda: bool(switch("TRUTHSCORE_TLS")))
@@ -69,20 +75,26 @@ class Settings:
     def _asks_for_tls(self) -> bool:
         return bool(self.tls or self.server_ca or self.client_cert)
 
-    def channels(self) -> list[grpc.Channel]:
-        """Return a channel to each server. None connects before its first call."""
-        addresses = self.server.replace(",", " ").split() or ["127.0.0.1:50051"]
-        return [self._channel(address) for address in addresses]
+    def metadata(self) -> Metadata:
+        """Return what every RPC carries."""
+        return [("authorization", f"Bearer {self.token}")] if self.token else []
 
-    def _channel(self, address: str) -> grpc.Channel:
+    def target(self, address: str, resolved: str | None = None) -> Target:
+        """Return how to reach an address or, under its name, one host that it resolved to."""
         local = is_local(address)
         # gRPC would send even loopback traffic, and so in clear, to an http_proxy.
-        options = [*_CHANNEL_OPTIONS, ("grpc.enable_http_proxy", int(not local))]
+        proxy = not local and not resolved
+        options: list[tuple[str, int | str]]
+        options = [*_CHANNEL_OPTIONS, ("grpc.enable_http_proxy", int(proxy))]
+        if resolved:
+            name = address.removeprefix("dns:///")
+            options += [("grpc.default_authority", name), ("grpc.ssl_target_name_override", name)]
+            address = resolved
         if self.plaintext or (local and not self._asks_for_tls()):
-            return grpc.insecure_channel(address, options)
+            return Target(address, tuple(options))
         files = self.server_ca, self.client_key, self.client_cert
         pems = (Path(file).read_bytes() if file else None for file in files)
-        return grpc.secure_channel(address, grpc.ssl_channel_credentials(*pems), options)
+        return Target(address, tuple(options), tuple(pems))
 
 
 def is_local(address: str) -> bool:

@@ -3,29 +3,27 @@
 import hashlib
 import io
 import os
+import sys
 import threading
 import time
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, NamedTuple
 from weakref import WeakValueDictionary
 
 from truthscore._call import Call
+from truthscore._errors import Error
+from truthscore._files import Attachment, LocalFile, Stamp, in_memory, stamp_of
 from truthscore.v1.files_pb2 import (
-    File,
     FindMissingFilesRequest,
     FindMissingFilesResponse,
     UploadRequest,
     UploadResponse,
 )
 
-StrPath = str | os.PathLike[str]
-Source = StrPath | bytes | File
-"""A path on this machine, a file's content, or a File, which is sent as it is."""
-
-_PIECE_BYTES = 1 << 20
-# A smaller file is hashed in about the time that asking for its sketch would take.
+_CHUNK_BYTES = 1 << 20
+# From this size a file's digest is remembered, and its sketch asked for. A smaller one is
+# hashed in a few milliseconds.
 _LARGE_BYTES = 4 << 20
 _SKETCHED_BYTES = 1 << 16
 _MAX_DIGESTS = 16_384
@@ -33,70 +31,83 @@ _MAX_DIGESTS = 16_384
 _SETTLING_NS = 3 * 10**9
 
 
-def text(path: StrPath) -> str:
-    """Spell a path, which may hold any bytes, as a protobuf string, which may not."""
-    return os.fsencode(path).decode(errors="replace")
-
-
-class LocalFile:
-    """A file, a pipe or bytes. It is open only in use, as a batch may have thousands."""
-
-    def __init__(self, source: StrPath | bytes) -> None:
-        self._source = source if isinstance(source, bytes) else Path(source)
-        self.named_at = time.time_ns()
-
-    def open(self) -> BinaryIO:
-        if isinstance(self._source, Path):
-            if self._source.is_file():
-                return self._source.open("rb")
-            self._source = self._source.read_bytes()  # a pipe can be read only once
-        return io.BytesIO(self._source)
+class _Digest(NamedTuple):
+    sha256: str
+    begun_at: int
+    lasting: bool
+    """Any later write would have changed the file's stamp."""
 
 
 class Uploads:
     """Remembers digests, and keeps threads that need one file from all working on it."""
 
     def __init__(self) -> None:
-        # By a file's identity: its digest, and when the hashing began.
-        self._digests: dict[Hashable, tuple[str, int]] = {}
+        self._digests: dict[Stamp, _Digest] = {}
         self._locks: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
         self._guard = threading.Lock()
 
-    def send(self, call: Call, files: Sequence[tuple[LocalFile, File]]) -> None:
-        """Upload what the server lacks, and write each file's digest into its field."""
-        for file, field in files:
-            with _reporting_to(field), file.open() as stream:
-                field.sha256 = self._digest(call, file, stream)
-        missing = set(find_missing(call, (field.sha256 for _, field in files if field.sha256)))
-        for file, field in files:
-            if field.sha256 not in missing:
-                continue
-            with call.holding(self._lock(field.sha256)), _reporting_to(field):
-                if find_missing(call, [field.sha256]):  # unless sent meanwhile
-                    field.sha256 = upload(call, file)
+    def send(self, call: Call, attachments: Sequence[Attachment], *, by_path: bool) -> None:
+        """Make each file available to the server, and write into its field how.
 
-    def _digest(self, call: Call, file: LocalFile, stream: BinaryIO) -> str:
-        if isinstance(stream, io.BytesIO):
-            return _hash(call, stream)
-        stat = os.fstat(stream.fileno())
-        identity = stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
-        with call.holding(self._lock(identity)):
-            digest, hashed_at = self._digests.get(identity, ("", 0))
-            # A write soon after another may leave the timestamps alone. So a digest holds
-            # only if it was taken once they had settled, or since the file was named.
-            if not digest or hashed_at < min(stat.st_ctime_ns + _SETTLING_NS, file.named_at):
-                hashed_at = time.time_ns()
+        With by_path, the server reads this machine's files where they are.
+        """
+        files = list(dict.fromkeys(attachment.file for attachment in attachments))
+        for file in files:
+            with _reporting_to(file):
+                if by_path and (path := file.shared_path()):
+                    file.check_unchanged()
+                    file.sent.path = path
+                elif not file.sent.WhichOneof("source"):
+                    file.sent.sha256 = self._digest(call, file)
+        missing = set(find_missing(call, (file.sent.sha256 for file in files if file.sent.sha256)))
+        for file in files:
+            if file.sent.sha256 not in missing:
+                continue
+            with call.holding(self._lock(file.sent.sha256)), _reporting_to(file):
+                if find_missing(call, [file.sent.sha256]):  # Another thread may have sent it.
+                    file.sent.sha256 = upload(call, file)
+        for attachment in attachments:
+            attachment.field.MergeFrom(attachment.file.sent)
+
+    def _digest(self, call: Call, file: LocalFile) -> str:
+        with file.open() as stream:
+            file.check_unchanged()
+            stat = None if isinstance(stream, io.BytesIO) else os.fstat(stream.fileno())
+            if stat is None or stat.st_size < _LARGE_BYTES:
+                return _hash(call, file, stream)
+            stamp = stamp_of(stat)
+            with call.holding(self._lock(stamp)):
+                known = self._digests.get(stamp)
+                # Any digest will do that another thread began after this call named the file.
+                if known and (known.lasting or known.begun_at > file.named_at):
+                    return known.sha256
+                begun_at = time.time_ns()
+                lasting = _stamp_will_show_writes(stream, begun_at - stat.st_ctime_ns)
                 # An upload tells the digest too, so a file that is surely new is not hashed here.
-                is_new = stat.st_size >= _LARGE_BYTES and _has_nothing_like(call, stream)
-                digest = upload(call, file) if is_new else _hash(call, stream)
+                is_new = _has_nothing_like(call, stream)
+                sha256 = upload(call, file) if is_new else _hash(call, file, stream)
                 if len(self._digests) >= _MAX_DIGESTS:
                     self._digests.clear()
-                self._digests[identity] = digest, hashed_at
-            return digest
+                self._digests[stamp] = _Digest(sha256, begun_at, lasting)
+                return sha256
 
     def _lock(self, key: Hashable) -> threading.Lock:
         with self._guard:
             return self._locks.setdefault(key, threading.Lock())
+
+
+def _stamp_will_show_writes(stream: BinaryIO, age_ns: int) -> bool:
+    """Make sure, where that can be done, that any write from now on moves a file's timestamps.
+
+    A write soon after another may leave them alone. A write through a mapping never moves
+    them in memory, and on a disk only if its page has been saved since the last one.
+    Windows keeps no time of change.
+    """
+    if age_ns < _SETTLING_NS or sys.platform == "win32" or in_memory(stream):
+        return False
+    with suppress(OSError):  # A file system that cannot sync is read-only.
+        os.fsync(stream)
+    return True
 
 
 def find_missing(call: Call, digests: Iterable[str]) -> list[str]:
@@ -119,28 +130,36 @@ def _has_nothing_like(call: Call, stream: BinaryIO) -> bool:
 def upload(call: Call, file: LocalFile) -> str:
     """Send a file and return its digest."""
     with file.open() as stream:
-        requests = (UploadRequest(data=piece) for piece in _pieces(stream))
-        return call.ask("Upload", requests, UploadResponse).sha256
+        file.check_unchanged()
+        requests = (UploadRequest(data=chunk) for chunk in _chunks(stream))
+        sha256 = call.ask("Upload", requests, UploadResponse).sha256
+    file.check_unchanged()
+    return sha256
 
 
-def _hash(call: Call, stream: BinaryIO) -> str:
+def _hash(call: Call, file: LocalFile, stream: BinaryIO) -> str:
     digest = hashlib.sha256()
-    for piece in _pieces(stream):
+    for chunk in _chunks(stream):
         call.time_left()
-        digest.update(piece)
+        digest.update(chunk)
+    file.check_unchanged()
     return digest.hexdigest()
 
 
-def _pieces(stream: BinaryIO) -> Iterator[bytes]:
-    # gRPC's own thread may ask for another piece after a failed upload closed the file.
-    while not stream.closed and (piece := stream.read(_PIECE_BYTES)):
-        yield piece
+def _chunks(stream: BinaryIO) -> Iterator[bytes]:
+    # gRPC's own thread may ask for another chunk after a failed upload closed the file.
+    while not stream.closed and (chunk := stream.read(_CHUNK_BYTES)):
+        yield chunk
 
 
 @contextmanager
-def _reporting_to(field: File) -> Iterator[None]:
-    """Leave it to the server whether an unreadable file costs one query or the call."""
+def _reporting_to(file: LocalFile) -> Iterator[None]:
+    """Leave it to the server whether a file that cannot be sent costs one query or the call."""
     try:
         yield
     except OSError as error:
-        field.unreadable = error.strerror or str(error)
+        file.sent.unreadable = error.strerror or str(error)
+    except Error as error:
+        if error.reason != "LIMIT_EXCEEDED":
+            raise
+        file.sent.too_large = error.message
