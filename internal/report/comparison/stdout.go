@@ -42,11 +42,10 @@ func SummaryText(summary ga4gh.Summary) string {
 			lines[j] += fmt.Sprintf(" %*s", width, cell)
 		}
 	}
-	text := "Benchmarking Summary:\n"
-	for _, line := range lines {
-		text += line[1:] + "\n"
+	for i := range lines {
+		lines[i] = lines[i][1:] + "\n"
 	}
-	return text
+	return "Benchmarking Summary:\n" + strings.Join(lines, "")
 }
 
 // trimSharedZeros drops the trailing zeros that all of a column's six-decimal numbers

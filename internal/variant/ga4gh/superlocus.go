@@ -10,14 +10,15 @@ import (
 // its first line. Any other line ends a superlocus, even if the same BS follows it.
 func Superloci(lines []Line) iter.Seq2[int, []Line] {
 	return func(yield func(int, []Line) bool) {
-		for first, end := 0, 0; first < len(lines); first = end {
-			end = first + 1
+		for first := 0; first < len(lines); {
+			end := first + 1
 			for end < len(lines) && lines[end].Superlocus == lines[first].Superlocus && lines[first].Superlocus != 0 {
 				end++
 			}
 			if !yield(first, lines[first:end]) {
 				return
 			}
+			first = end
 		}
 	}
 }

@@ -65,7 +65,8 @@ func (c *Counter) Table(parts []*Part) *Table {
 		}
 		return nil
 	})
-	table.Series = slices.Concat(append(series, filterSeries(parts, subsets[0].Subset))...)
+	series[0] = append(series[0], filterSeries(parts, subsets[0].Subset)...)
+	table.Series = slices.Concat(series...)
 	slices.SortFunc(table.Series, func(a, b Series) int {
 		return cmp.Or(cmp.Compare(a.Type.String(), b.Type.String()), cmp.Compare(a.Subtype, b.Subtype),
 			cmp.Compare(a.Subset.Name, b.Subset.Name), cmp.Compare(a.Filter, b.Filter))

@@ -108,11 +108,11 @@ func TestAStratumHoldsTheLinesThatConfidentRegionsWould(t *testing.T) {
 			lines = append(lines, ga4gh.Line{Pos: pos, Ref: bases, Alt: []string{"T", bases[:1], bases + "T", bases[1:] + "A"}[random.IntN(4)]})
 		}
 		intervals, confident := randomIntervals(random, length), randomIntervals(random, length)
-		var file string
+		var file strings.Builder
 		for _, i := range intervals {
-			file += fmt.Sprintf("chr1\t%d\t%d\n", i.Start, i.End)
+			fmt.Fprintf(&file, "chr1\t%d\t%d\n", i.Start, i.End)
 		}
-		strata, err := read(t, false, "s;1", file)
+		strata, err := read(t, false, "s;1", file.String())
 		if err != nil {
 			t.Fatal(err)
 		}
