@@ -72,16 +72,39 @@ func (c *Contig) Describe(lines []ga4gh.Line, detail Detail) {
 			}
 		}
 	}
+	c.alignLongAlleles(lines, detail)
 	tasks := slices.Collect(slices.Chunk(lines, linesPerTask))
 	_ = parallel.Each(len(tasks), func(task int) error {
 		classifier := classifier{Contig: c}
 		for i := range tasks[task] {
-			if l := &tasks[task][i]; detail == Full || l.Truth.Decision.Assessed() || hasQuery(l) {
+			if l := &tasks[task][i]; detail.covers(l) {
 				classifier.classify(l)
 			}
 		}
 		return nil
 	})
+}
+
+// alignLongAlleles fills the memo. Long alleles tend to lie close together, and would
+// otherwise all fall to the core that has their lines.
+func (c *Contig) alignLongAlleles(lines []ga4gh.Line, detail Detail) {
+	var long []edit.Edit
+	for i := range lines {
+		l := &lines[i]
+		if !edit.IsLong(edit.Edit{Ref: l.Ref, Alt: l.Alt}) || l.Query.GT.Highest() > 0 || !detail.covers(l) {
+			continue
+		}
+		for _, alt := range vcf.AppendAlts(nil, l.Alt) {
+			if e := (edit.Edit{Pos: l.Pos, Ref: c.Reference.Like(l.Ref, l.Pos, l.End()), Alt: alt}).Trim(0); edit.IsLong(e) {
+				long = append(long, e)
+			}
+		}
+	}
+	c.Memo.Align(long)
+}
+
+func (d Detail) covers(l *ga4gh.Line) bool {
+	return d == Full || l.Truth.Decision.Assessed() || hasQuery(l)
 }
 
 func hasQuery(l *ga4gh.Line) bool {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/truthscore/truthscore/internal/parallel"
 )
 
 // A Decomposer cuts edits into SNPs, insertions and deletions, as hap.py does
@@ -20,17 +22,19 @@ type Decomposer struct {
 // is empty.
 type Memo struct{ pieces sync.Map }
 
-// longAlignment is the size of table from which an edit is worth remembering.
-const longAlignment = 1 << 16
+// IsLong reports whether aligning an edit takes long enough to be worth remembering.
+func IsLong(e Edit) bool { return tableSize(e) > 1<<16 }
+
+func tableSize(e Edit) int { return len(e.Ref) * len(e.Alt) }
 
 // TooLongToAlign reports whether aligning a trimmed edit would overflow hap.py's
 // table, which is indexed by a C int, and crash it.
-func TooLongToAlign(e Edit) bool { return len(e.Ref)*len(e.Alt) > math.MaxInt32 }
+func TooLongToAlign(e Edit) bool { return tableSize(e) > math.MaxInt32 }
 
 // Pieces returns the pieces of a trimmed edit, left to right and without anchor
 // bases. They are valid until the next call.
 func (d *Decomposer) Pieces(e Edit) []Edit {
-	if d.Memo != nil && len(e.Ref)*len(e.Alt) > longAlignment {
+	if d.Memo != nil && IsLong(e) {
 		return d.Memo.piecesOf(e)
 	}
 	d.pieces = d.pieces[:0]
@@ -45,6 +49,16 @@ func (d *Decomposer) Pieces(e Edit) []Edit {
 	}
 	slices.Reverse(d.pieces)
 	return d.pieces
+}
+
+// Align aligns some trimmed edits on all cores, the longest first so that the cores finish
+// together. It reorders them.
+func (m *Memo) Align(edits []Edit) {
+	slices.SortFunc(edits, func(a, b Edit) int { return tableSize(b) - tableSize(a) })
+	_ = parallel.Each(len(edits), func(i int) error {
+		m.piecesOf(edits[i])
+		return nil
+	})
 }
 
 func (m *Memo) piecesOf(e Edit) []Edit {

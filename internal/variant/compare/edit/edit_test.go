@@ -59,16 +59,61 @@ func TestPiecesRebuildTheEditWhateverTheTileSize(t *testing.T) {
 	}
 }
 
-// A tile as large as the table is scored row by row, and so checks the wavefront.
-func TestLongAllelesAlignAsInOneTile(t *testing.T) {
+// plainSteps aligns with a whole table of whole scores.
+func plainSteps(ref, alt string) (steps []step) {
+	const impossible = -1 << 30
+	type cell struct{ best, insertion, deletion int }
+	table := make([][]cell, len(alt)+1)
+	for row := range table {
+		table[row] = make([]cell, len(ref)+1)
+		for column := range table[row] {
+			c := cell{-min(row+column, 1)*gapOpen - row - column, impossible, impossible}
+			if row > 1 && column > 0 {
+				c.insertion = max(table[row-1][column].insertion, table[row-1][column].best-gapOpen) - 1
+			}
+			if row > 0 && column > 1 {
+				c.deletion = max(table[row][column-1].deletion, table[row][column-1].best-gapOpen) - 1
+			}
+			if row > 0 && column > 0 {
+				score := mismatchScore
+				if alt[row-1] == 'N' || ref[column-1] == 'N' {
+					score = 0
+				} else if alt[row-1] == ref[column-1] {
+					score = matchScore
+				}
+				c.best = max(table[row-1][column-1].best+score, c.insertion, c.deletion)
+			}
+			table[row][column] = c
+		}
+	}
+	row, column := len(alt), len(ref)
+	for row > 0 && column > 0 {
+		var gap step
+		switch here := table[row][column]; here.best {
+		case here.deletion:
+			for gap.ref = 1; table[row][column-gap.ref].deletion > table[row][column-gap.ref].best-gapOpen; {
+				gap.ref++
+			}
+		case here.insertion:
+			for gap.alt = 1; table[row-gap.alt][column].insertion > table[row-gap.alt][column].best-gapOpen; {
+				gap.alt++
+			}
+		}
+		steps, row, column = append(steps, gap, step{1, 1}), row-gap.alt-1, column-gap.ref-1
+	}
+	return slices.DeleteFunc(append(steps, step{column, row}), func(s step) bool { return s == step{} })
+}
+
+func TestPackedDifferencesAlignAsAPlainTableDoes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	for range 10 {
-		ref, alt := related(rng, 600+rng.IntN(900))
-		other, _ := related(rng, 2+rng.IntN(900))
-		for _, e := range []Edit{{0, ref, alt}, {0, ref, other}, {0, other + ref, strings.Repeat("A", 700) + ref}} {
-			whole := Decomposer{aligner: aligner{tile: 1 << 20}}
-			if got, want := new(Decomposer).Pieces(e), whole.Pieces(e); !slices.Equal(got, want) {
-				t.Fatalf("%v: got %v, want %v", e, got, want)
+	for range 500 {
+		ref, alt := related(rng, 2+rng.IntN(100))
+		other, _ := related(rng, 2+rng.IntN(100))
+		// The last pair starts with a gap on each side, where the differences are largest.
+		for _, e := range []Edit{{0, ref, alt}, {0, ref, other}, {0, strings.Repeat("C", len(other)) + "A", "A" + strings.Repeat("G", len(ref))}} {
+			a := aligner{tile: rng.IntN(8)}
+			if got, want := slices.Collect(a.align(e.Ref, e.Alt)), plainSteps(e.Ref, e.Alt); !slices.Equal(got, want) {
+				t.Fatalf("%v in tiles of %d: got %v, want %v", e, a.tile, got, want)
 			}
 		}
 	}
