@@ -3,10 +3,12 @@ package compare
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/vcf"
+	"github.com/truthscore/truthscore/internal/parallel"
 	"github.com/truthscore/truthscore/internal/variant/compare/classify"
 	"github.com/truthscore/truthscore/internal/variant/ga4gh"
 )
@@ -18,12 +20,13 @@ import (
 // visit is told how the lines of each cut-off differ from those of the one before, so that
 // at the first all are added. The lines that result are those of [Truth.Compare] on the
 // kept records, with [classify.Counted], but name only the first source of a merged record.
-// Contigs are visited from several goroutines, and lines are valid until visit returns.
+// visit is called from several goroutines and in any order, and the lines are valid until it
+// returns.
 func (t *Truth) Sweep(
 	ctx context.Context, query *vcf.File, cutoffs int, keptBy func(*vcf.Record) int, visit func(cutoff int, removed, added ga4gh.Contig) error,
 ) error {
-	if t.options.Engine != VCFEval || t.options.Steps.None() || t.contigs[0].prepared == nil {
-		return fault.New(fault.InvalidRequest, "a sweep needs a prepared truth, vcfeval and a normalised query")
+	if t.options.Engine != VCFEval || t.options.Steps.None() || t.options.Score.Column != vcf.Qual || t.contigs[0].prepared == nil {
+		return fault.New(fault.InvalidRequest, "a sweep needs a truth that was prepared for a plain comparison")
 	}
 	own := *query
 	own.Contigs = make([]*vcf.Contig, len(query.Contigs))
@@ -37,20 +40,52 @@ func (t *Truth) Sweep(
 	return t.eachContig(ctx, Notes{}, func(i int, _ Notes) error {
 		c := t.contigs[i]
 		records := t.selectRecords(calls[c.name], t.options.dropsFromQuery, QueryInput, Notes{})
-		s := newContigSweep(c.prepared.matcher.(*vcfevalMatcher), query.Name, records, keptBy)
-		for cutoff := range cutoffs {
-			if err := s.advance(ctx, cutoff); err != nil {
-				return err
-			}
-			if len(s.removed)+len(s.added) == 0 {
-				continue
-			}
-			if err := visit(cutoff, ga4gh.Contig{Name: c.name, Lines: s.removed}, ga4gh.Contig{Name: c.name, Lines: s.added}); err != nil {
-				return err
-			}
+		for i := range records {
+			records[i].Qual = sixDigits(records[i].Qual)
 		}
-		return nil
+		starts := shareCutoffs(records, cutoffs, keptBy, max(1, min(runtime.GOMAXPROCS(0)/len(t.contigs), maxSweepShares)))
+		return parallel.Each(len(starts)-1, func(share int) error {
+			s := newContigSweep(c.prepared.matcher.(*vcfevalMatcher), query.Name, slices.Clone(records), keptBy)
+			return s.run(ctx, starts[share], starts[share+1], visit)
+		})
 	})
+}
+
+// maxSweepShares bounds how many cores sweep one contig. Each starts by deciding all of it.
+const maxSweepShares = 4
+
+// shareCutoffs divides the cut-offs into at most so many runs that drop about equally many
+// records. It returns the first of each, and then cutoffs.
+func shareCutoffs(records []vcf.Record, cutoffs int, keptBy func(*vcf.Record) int, shares int) []int {
+	droppedAt := make([]int, cutoffs+1)
+	for i := range records {
+		droppedAt[min(keptBy(&records[i]), cutoffs)]++
+	}
+	starts, dropped, all := []int{0}, 0, len(records)-droppedAt[0]-droppedAt[cutoffs]
+	for cutoff := 1; cutoff < cutoffs; cutoff++ {
+		if dropped*shares >= all*len(starts) && dropped < all {
+			starts = append(starts, cutoff)
+		}
+		dropped += droppedAt[cutoff]
+	}
+	return append(starts, cutoffs)
+}
+
+// run reports the cut-offs from first up to past. It starts at the one before, since each
+// is reported by how it differs from that.
+func (s *contigSweep) run(ctx context.Context, first, past int, visit func(cutoff int, removed, added ga4gh.Contig) error) error {
+	for cutoff := max(0, first-1); cutoff < past; cutoff++ {
+		if err := s.advance(ctx, cutoff); err != nil {
+			return err
+		}
+		if cutoff < first || len(s.removed)+len(s.added) == 0 {
+			continue
+		}
+		if err := visit(cutoff, ga4gh.Contig{Name: s.contig.name, Lines: s.removed}, ga4gh.Contig{Name: s.contig.name, Lines: s.added}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // advance moves to the next cut-off, and fills s.removed and s.added.

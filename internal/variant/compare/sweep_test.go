@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -19,17 +20,19 @@ import (
 
 var sweepSeeds = flag.Uint64("sweep-seeds", 20, "how many hostile rounds to sweep")
 
-// lineCounts is a multiset of lines, as text.
-type lineCounts map[string]int
+// lineCounts is a multiset of lines.
+type lineCounts map[countedLine]int
+
+type countedLine struct {
+	contig, truthGT, queryGT string
+	ga4gh.Line
+}
 
 func (counts lineCounts) add(c ga4gh.Contig, weight int) {
 	for _, l := range c.Lines {
-		gts := l.Truth.GT.String() + " " + l.Query.GT.String()
-		l.Truth.GT, l.Query.GT, l.QueryLines[1] = nil, nil, 0
-		key := fmt.Sprint(c.Name, " ", l.Pos, " ", gts, " ", l)
-		if counts[key] += weight; counts[key] == 0 {
-			delete(counts, key)
-		}
+		key := countedLine{c.Name, l.Truth.GT.String(), l.Query.GT.String(), l}
+		key.Truth.GT, key.Query.GT, key.QueryLines[1] = nil, nil, 0
+		counts[key] += weight
 	}
 }
 
@@ -85,14 +88,12 @@ func checkSweep(t *testing.T, truth *Truth, query *vcf.File, cutoffs int, keptBy
 		for line, change := range changes[cutoff] {
 			swept[line] += change
 		}
-		for line, count := range want {
-			if swept[line] != count && sweepErr == nil {
-				t.Fatalf("cut-off %d has this line %d times, want %d: %s", cutoff, swept[line], count, line)
-			}
-		}
 		for line, count := range swept {
-			if want[line] != count && sweepErr == nil {
-				t.Fatalf("cut-off %d has this line %d times, want %d: %s", cutoff, count, want[line], line)
+			want[line] -= count
+		}
+		for line, missing := range want {
+			if missing != 0 && sweepErr == nil {
+				t.Fatalf("cut-off %d has this line %d times, want %d: %+v", cutoff, swept[line], swept[line]+missing, line)
 			}
 		}
 	}
@@ -135,7 +136,7 @@ func TestEveryCutoffEqualsTheFilteredQueryOnHostileRounds(t *testing.T) {
 func TestEveryCutoffEqualsTheFilteredQueryOnEdgeCases(t *testing.T) {
 	const cutoffs = 6
 	for _, c := range corpus.Edges(t) {
-		if c.AnnotatedVCF == "" || c.Name == "too-complex-iterations" {
+		if c.AnnotatedVCF == "" || strings.HasPrefix(c.Name, "too-complex-") { // Those take seconds, and "too-complex" stands for them.
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {
