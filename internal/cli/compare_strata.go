@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"encoding/csv"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/truthscore/truthscore/client"
@@ -32,8 +34,9 @@ func (f countingFlags) strata() (strata []*pb.Stratum, err error) {
 	return strata, nil
 }
 
-// readStrataList reads lines of a name, a tab and the path of a BED. As in hap.py, a path
-// is tried from the working folder, and then from the list's.
+// readStrataList reads rows of a name and the path of a BED. As in hap.py, a path is tried
+// from the working folder, and then from the list's. A row that names no file is an error,
+// unless it is a comment or the columns' titles.
 func readStrataList(listPath string, content []byte) (strata []*pb.Stratum, err error) {
 	list, err := text.FromBytes(listPath, content)
 	if err != nil {
@@ -41,19 +44,22 @@ func readStrataList(listPath string, content []byte) (strata []*pb.Stratum, err 
 	}
 	var problem error
 	err = list.EachLine(func(number int, line []byte) bool {
-		name, path, _ := strings.Cut(strings.TrimSpace(string(line)), "\t")
-		name, path = strings.TrimSpace(name), strings.TrimSpace(path)
+		row := strings.TrimSpace(string(line))
+		name, path := nameAndPath(row)
 		beside := filepath.Join(filepath.Dir(listPath), path)
+		isTitles := len(strata) == 0 && slices.Contains([]string{"file", "path", "bed"}, strings.ToLower(path))
 		switch {
-		case name == "":
-		case path == "":
-			problem = fmt.Errorf("%s line %d: want a name, a tab and a BED file; found %.60q", listPath, number, line)
-		case exists(path):
+		case strings.Contains(row, "\r"):
+			problem = fmt.Errorf("%s: lines end in a lone carriage return; save the file with LF or CRLF line ends", listPath)
+		case name != "" && path != "" && exists(path):
 			strata = append(strata, &pb.Stratum{Name: name, Bed: client.File(path)})
-		case exists(beside):
+		case name != "" && path != "" && exists(beside):
 			strata = append(strata, &pb.Stratum{Name: name, Bed: client.File(beside)})
+		case name == "" && path == "", strings.HasPrefix(name, "#"), isTitles:
+		case name == "" || path == "":
+			problem = fmt.Errorf("%s line %d: want a name, a tab and a BED file; found %.60q", listPath, number, line)
 		default:
-			problem = fmt.Errorf("%s line %d: %.300q is neither in the working folder nor beside the list", listPath, number, path)
+			problem = fmt.Errorf("%s line %d: the BED file %.300q is neither in the working folder nor beside the list", listPath, number, path)
 		}
 		return problem == nil
 	})
@@ -64,6 +70,19 @@ func readStrataList(listPath string, content []byte) (strata []*pb.Stratum, err 
 		return nil, fmt.Errorf("%s lists no strata", listPath)
 	}
 	return strata, problem
+}
+
+// nameAndPath returns the first two cells of a row. hap.py wants tabs between them, and a
+// spreadsheet may have saved commas or semicolons.
+func nameAndPath(row string) (name, path string) {
+	reader := csv.NewReader(strings.NewReader(row))
+	reader.Comma, reader.LazyQuotes = '\t', true
+	if i := strings.IndexAny(row, ",;"); i >= 0 && !strings.Contains(row, "\t") {
+		reader.Comma = rune(row[i])
+	}
+	cells, _ := reader.Read() // A row that cannot be read has no cells.
+	cells = append(cells, "", "")
+	return strings.TrimSpace(cells[0]), strings.TrimSpace(cells[1])
 }
 
 func exists(path string) bool {

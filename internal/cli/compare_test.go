@@ -196,12 +196,19 @@ func TestCompareAsksForTheSexOnlyWhereItMatters(t *testing.T) {
 
 func TestStrataListIsReadHoweverItWasSaved(t *testing.T) {
 	atRoot(t)
-	strata, err := readStrataList(happyInputs+"list.tsv", []byte("\uFEFFa\ttargets.bed\r\n\r\nb c \t"+happyInputs+"regions.bed\t\r\n"))
 	want := []*pb.Stratum{
 		{Name: "a", Bed: &pb.File{Name: happyInputs + "targets.bed"}}, {Name: "b c", Bed: &pb.File{Name: happyInputs + "regions.bed"}},
 	}
-	if diff := cmp.Diff(want, strata, protocmp.Transform()); err != nil || diff != "" {
-		t.Errorf("%v (-want +got):\n%s", err, diff)
+	for _, list := range []string{
+		"\uFEFFa\ttargets.bed\r\n\r\nb c \t@regions.bed\t\r\n",
+		"# exported\nName\tFile\na\ttargets.bed\tremark\nb c\t@regions.bed",
+		"\"a\",\"targets.bed\"\n,\n\"b c\",\"@regions.bed\"\n",
+		"a;targets.bed\nb c;@regions.bed\n",
+	} {
+		strata, err := readStrataList(happyInputs+"list.tsv", []byte(strings.ReplaceAll(list, "@", happyInputs)))
+		if diff := cmp.Diff(want, strata, protocmp.Transform()); err != nil || diff != "" {
+			t.Errorf("%q: %v (-want +got):\n%s", list, err, diff)
+		}
 	}
 }
 
