@@ -23,6 +23,7 @@ type comparisonFiles struct {
 // newComparisonFiles makes the outputs' folders, unless one of them would replace an input.
 func (c *compareCommand) newComparisonFiles(req *pb.CompareVCFRequest) (*comparisonFiles, error) {
 	f := &comparisonFiles{paths: map[string]string{}, pending: map[string]*outfile.Pending{}}
+	// These settings give every name that any run may write.
 	for _, name := range comparison.FileNames(comparison.Settings{Verbose: true, IgnoredFilters: []string{"*"}}) {
 		f.paths[name] = c.Files.ReportPrefix + "." + name
 	}

@@ -105,11 +105,10 @@ func work(job worker.Job[Request, Progress]) (Result, error) {
 			*place = &job.Files[i]
 		}
 	}
-	return Compare(context.Background(), req, files, job.Report)
+	return compareFiles(context.Background(), req, files, job.Report)
 }
 
-// Compare runs a comparison in this process.
-func Compare(ctx context.Context, req Request, files Files, report func(Progress)) (result Result, err error) {
+func compareFiles(ctx context.Context, req Request, files Files, report func(Progress)) (result Result, err error) {
 	req.Tables.Started, req.Tables.TruthName, req.Tables.QueryName = time.Now(), files.Truth.Name, files.Query.Name
 	in, err := readInputs(ctx, req, files)
 	if err != nil {
