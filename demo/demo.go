@@ -1,5 +1,7 @@
 // Package demo holds the synthetic files that `truthscore demo` and the examples in
-// the documentation score: a 200 kb round with a careful and a hasty callset.
+// the documentation score: a 200 kb round with a careful and a hasty callset. Only the
+// documentation uses the eager one, which has more doubtful calls, and the manifest,
+// which cuts the round in three.
 package demo
 
 import (
@@ -14,7 +16,7 @@ var files embed.FS
 func inline(name string) *pb.File {
 	content, err := files.ReadFile(name)
 	if err != nil {
-		panic(err) // the names are fixed, and embedded at build time
+		panic(err) // The names are fixed, and embedded at build time.
 	}
 	return &pb.File{Name: name, Source: &pb.File_Content{Content: content}}
 }

@@ -101,8 +101,9 @@ func (b *batch) score(ctx context.Context, index int, result *pb.Result, o *engi
 	}
 	b.observeShadow(ctx, result)
 	b.logWarnings(ctx, result)
+	// A plain comparison is hap.py's answer, to which Minos's rules do not apply.
 	if b.req.GetPlainComparison() {
-		return nil, nil // It is hap.py's answer, to which Minos's rules do not apply.
+		scores.NoScore = nil
 	}
 	if _, scored := scores.Value(); scored {
 		if err := b.commit(ctx); err != nil {

@@ -112,13 +112,15 @@ func findHeader(content string) (rows *csv.Reader, header []string) {
 // checkColumns wants even the columns whose cells may be empty, so that a misspelt
 // name cannot leave a round without its targets or region.
 func checkColumns(header []string) error {
-	for i, name := range header {
-		if name != "" && slices.Contains(header[:i], name) {
+	has := map[string]bool{}
+	for _, name := range header {
+		if name != "" && has[name] {
 			return fmt.Errorf("there are two columns %q", name)
 		}
+		has[name] = true
 	}
 	for _, name := range []string{"reference", "truth", "mutations", "region"} {
-		if !slices.Contains(header, name) && (name != "mutations" || !slices.Contains(header, "targets")) {
+		if !has[name] && (name != "mutations" || !has["targets"]) {
 			return fmt.Errorf("the column %s is missing", name)
 		}
 	}

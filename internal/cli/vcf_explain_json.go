@@ -82,7 +82,7 @@ func printExplainedJSON(out io.Writer, c callsets.Callset, records []*pb.Record)
 		line.PointsLost = append(line.PointsLost, loss)
 	}
 
-	w := bufio.NewWriterSize(out, 64<<10) // it keeps its first error for Flush
+	w := bufio.NewWriterSize(out, 64<<10) // It keeps its first error for Flush.
 	var encoded bytes.Buffer
 	encoder := newEncoder(&encoded)
 	write := func(before string, value any, less string) error {

@@ -57,7 +57,7 @@ func (paths outputPaths) write(s *streamed) error {
 				_, err := w.Write(content)
 				return err
 			})
-		} else if err = os.Remove(paths[kind]); errors.Is(err, fs.ErrNotExist) { // an old index would not fit
+		} else if err = os.Remove(paths[kind]); errors.Is(err, fs.ErrNotExist) { // An old index would not fit.
 			err = nil
 		}
 		if err != nil {
@@ -90,7 +90,7 @@ type outFolder struct {
 }
 
 func (c *vcfCommand) newOutFolder(req *pb.ScoreVCFRequest) (*outFolder, error) {
-	region, _ := minos.ParseRegion(c.Region) // the service refuses a bad one
+	region, _ := minos.ParseRegion(c.Region) // The service refuses a bad one.
 	f := &outFolder{
 		reportPath: filepath.Join(c.Out, "report.html"), report: callsets.NewReport(region),
 		settings: []callsets.Setting{

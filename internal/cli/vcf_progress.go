@@ -49,7 +49,7 @@ func (p *batchProgress) draw(spinner byte) {
 	}
 	p.bar.title = fmt.Sprintf("%c %d of %d done in %s", spinner, p.done, p.total, time.Since(p.bar.start).Truncate(time.Second))
 	p.bar.set(int64(p.done), int64(p.total))
-	if p.bar.bar != nil { // set alone draws only when the percentage changes
+	if p.bar.bar != nil { // By itself, the bar is drawn only when its percentage changes.
 		p.bar.bar.Describe(p.bar.title)
 	}
 }

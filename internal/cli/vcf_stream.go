@@ -90,7 +90,7 @@ func noScoreFor(ctx context.Context, failure error) *pb.NoScore {
 		return because(fault.TimedOut, true)
 	case call.Code() == codes.Unavailable:
 		return because("SERVER_UNREACHABLE", true)
-	case isStatus: // from a proxy, say, or another kind of server
+	case isStatus: // It came from a proxy, say, or from another kind of server.
 		return because("CALL_FAILED", call.Code() == codes.Aborted || call.Code() == codes.Internal)
 	default:
 		return because("CLIENT_FAILED", false)

@@ -17,7 +17,7 @@ func printResult(out io.Writer, c callsets.Callset) error {
 	query, r := c.Query, c.Result
 	version, _ := roundWords(r.GetRound())
 	if why := r.GetNoScore(); why != nil {
-		fmt.Fprintf(&b, "%s: no %s score (%s)\n", printable(query), version, printable(why.GetReason()))
+		fmt.Fprintf(&b, "%s: no %s score, %s (%s)\n", printable(query), version, printable(why.GetReason()), rulesAndSource(r))
 	} else {
 		fmt.Fprintf(&b, "%s: %s score %.4f (%s)\n", printable(query), version, r.GetScore(), rulesAndSource(r))
 	}

@@ -168,7 +168,7 @@ func detail(result *pb.Result, loss *pb.Loss) string {
 		return "v1 stops just short of full marks"
 	default:
 		each := loss.GetPoints() / float64(loss.GetRecords())
-		decimals := max(2, 1-int(math.Floor(math.Log10(each)))) // at least two digits that matter
+		decimals := max(2, 1-int(math.Floor(math.Log10(each)))) // This shows at least two significant digits.
 		return fmt.Sprintf("%s%s, %.*f each", records, where, decimals, each)
 	}
 }

@@ -127,7 +127,7 @@ func (r *Report) page(version string, settings []Setting) *page {
 // not flatten the rest.
 func barScale(sections []section) (scale float64) {
 	const timesMedian = 3
-	var lost []float64 // ascending
+	var lost []float64 // It ascends, since the sections are in order of rank.
 	for _, s := range sections {
 		if s.Lost > 0 {
 			lost = append(lost, s.Lost)

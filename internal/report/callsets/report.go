@@ -41,7 +41,8 @@ func NewReport(region *minos.Region) *Report {
 func (r *Report) Add(c Callset, records []*pb.Record) {
 	e := &entry{c, Explain(c.Result, records), r.axis.bin(records)}
 	r.entries = append(r.entries, e)
-	if r.listed = append(r.listed, e); len(r.listed) > maxListed {
+	r.listed = append(r.listed, e)
+	if len(r.listed) > maxListed {
 		r.unlistWorst()
 	}
 }

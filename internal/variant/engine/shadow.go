@@ -93,7 +93,8 @@ func shadowNotes(happy, native compare.Notes, agree bool) compare.Notes {
 }
 
 func (s *Shadow) add(engine, line string) {
-	if s.Differences++; len(s.Examples) < maxExamples {
+	s.Differences++
+	if len(s.Examples) < maxExamples {
 		s.Examples = append(s.Examples, engine+": "+shown(line))
 	}
 }
