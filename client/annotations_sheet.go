@@ -41,7 +41,8 @@ func SheetOutputs(path string) (outputs []*pb.ClassifierOutput, err error) {
 		}
 		line, _ := rows.FieldPos(0)
 		origin := fmt.Sprintf("%s line %d", validText(path), line)
-		switch cells = trimCells(cells); {
+		cells = trimCells(cells)
+		switch {
 		case len(cells) == 0:
 		case headings == nil:
 			headings, err = sheetHeadings(cells)
@@ -78,7 +79,7 @@ func readSheet(path string) (string, error) {
 	case !utf8.Valid(data):
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as CSV in UTF-8", path)
 	}
-	return strings.TrimPrefix(string(data), "\ufeff"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff")), nil
 }
 
 func sheetSeparator(text string) rune {
@@ -96,7 +97,8 @@ func sheetSeparator(text string) rune {
 func trimCells(cells []string) []string {
 	filled := 0
 	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
+		cells[i] = strings.TrimSpace(cell)
+		if cells[i] != "" {
 			filled = i + 1
 		}
 	}

@@ -33,7 +33,7 @@ func TestSavedSheetsReadAlike(t *testing.T) {
 	_ = w.Close()
 	for _, content := range []string{
 		cleanSheet, packed.String(), "\ufeff" + strings.ReplaceAll(cleanSheet, "\n", ",\r\n,,\r\n"),
-		strings.ReplaceAll(cleanSheet, ",", "\t"), strings.ReplaceAll(cleanSheet, ",", " ; "),
+		strings.ReplaceAll(cleanSheet, ",", "\t"), strings.ReplaceAll(cleanSheet, ",", " ; "), strings.ReplaceAll(cleanSheet, "\n", "\r"),
 	} {
 		folder, got, err := readSheetOf(t, content)
 		want := []*pb.ClassifierOutput{

@@ -60,7 +60,8 @@ type taxdumpFlag struct {
 // serveTaxdump is the part that gives a server its taxonomy, which workers read
 // when they first need it.
 func (f *taxdumpFlag) serveTaxdump(_ context.Context, _ *app, cfg *server.Config) error {
-	if cfg.Taxdump = f.Taxdump; f.Taxdump == "" {
+	cfg.Taxdump = f.Taxdump
+	if f.Taxdump == "" {
 		return nil
 	}
 	if _, err := layout.Taxdump(f.Taxdump); err != nil {

@@ -28,7 +28,8 @@ func (c *annotationsCommand) request() (*pb.ScoreAnnotationsRequest, error) {
 		Rank: c.Rank, By: c.By, Truth: client.File(c.Truth), ScoresOnly: c.outFolder() == "", CombinedTable: c.CSV != "",
 	}
 	if c.SampleFields != nil {
-		if req.SampleFields = *c.SampleFields; req.GetSampleFields() == 0 {
+		req.SampleFields = *c.SampleFields
+		if req.GetSampleFields() == 0 {
 			return nil, usagef("-s (--split_sample_name) must be 1 or more")
 		}
 	}

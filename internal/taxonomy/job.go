@@ -2,9 +2,11 @@ package taxonomy
 
 import (
 	"context"
+	"errors"
 	"io"
 	"runtime"
 	"strings"
+	"syscall"
 
 	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
@@ -66,5 +68,9 @@ func (s *state) run(j worker.Job[Request, Progress]) (*Result, error) {
 			return s.dump, err
 		}
 	}
-	return Score(ctx, r, sources, settings)
+	result, err := Score(ctx, r, sources, settings)
+	if errors.Is(err, syscall.ENOSPC) {
+		return nil, fault.New(fault.StoreFull, "the server's temporary folder has no room for the combined table; free some, or point TMPDIR elsewhere")
+	}
+	return result, err
 }

@@ -70,17 +70,19 @@ func (n *notes) addSkipped(files []layout.Skipped) {
 }
 
 func (n *notes) addSample(s JoinedSample) {
+	var names []string
 	for i, output := range s.Outputs {
+		names = append(names, output.Name)
 		counts := s.Summary.Outputs[i]
-		n.add(true, "%s: sample %s, annotator %s, format %s, %s; it lacks %s of the %s listed.", output.Name, s.Name, output.Annotator, output.Format,
+		n.add(true, "%s: sample %q, annotator %s, format %s, %s; it lacks %s of the %s listed.", output.Name, s.Name, output.Annotator, output.Format,
 			reads(counts.Reads), prose.Grouped(counts.Lacking), prose.Grouped(s.Summary.Listed))
 		n.add(counts.NotInTruth > 0, "%s: left out the calls on %s not in the truth, %s.", output.Name, reads(counts.NotInTruth), s.Summary.List)
 		n.add(counts.Repeated > 0, "%s: skipped %s with a repeated read id; the first line counts.", output.Name, prose.Counted(counts.Repeated, "line", "lines"))
 	}
-	n.add(s.Summary.PerMate, "Sample %s: %s and any other outputs have a line for each mate, so each mate counts as a read.", s.Name, s.Outputs[0].Name)
-	n.add(s.Summary.NoUnclassified, "Sample %s: neither %s nor any other output has an unclassified read. "+
-		"If such reads were filtered out, the scores are too high: list all reads with --truth.", s.Name, s.Summary.List)
-	n.add(len(s.Missing) > 0, "Sample %s: %s missing, and so scored as leaving its reads unclassified: %s.",
+	n.add(s.Summary.PerMate, "Sample %q: each mate counts as a read, since each has a line in %s.", s.Name, some(names, 3, len(names)))
+	n.add(s.Summary.NoUnclassified, "Sample %q: no read is unclassified in %s. "+
+		"If such reads were filtered out, the scores are too high: list all reads with --truth.", s.Name, some(names, 3, len(names)))
+	n.add(len(s.Missing) > 0, "Sample %q: %s missing, and so scored as leaving its reads unclassified: %s.",
 		s.Name, prose.Counted(len(s.Missing), "annotator is", "annotators are"), some(s.Missing, 10, len(s.Missing)))
 }
 

@@ -105,7 +105,7 @@ func (d *dispatcher) dispatch(ctx context.Context, p *text.Buffer, handle func(B
 		d.fail(own.index, err)
 	}
 	if err != nil || len(block.Data) == 0 {
-		block.AwaitTurn() // on behalf of a handler that did not get so far
+		block.AwaitTurn() // No handler has waited for this block's turn.
 	}
 	close(own.handled)
 	return true
@@ -158,7 +158,7 @@ func (d *dispatcher) cutBlock(buffer []byte, last bool) (Block, error) {
 		block.Data = terminate(data)
 		block.Unended = d.unended || len(block.Data) > len(data)
 	case whole == 0 && !inBuffer:
-		rest.data = data // and not a copy of it, for every buffer
+		rest.data = data // A copy for every buffer would take quadratic time.
 		return block, nil
 	default:
 		block.Data, rest.data = data[:whole], append(rest.data[:0], data[whole:]...)

@@ -60,6 +60,7 @@ func TestFormats(t *testing.T) {
 		},
 		{truthFile, "#anonymous_read_id\tgenome_id\ttax_id\tread_id\nS0R0/2\tg\t562\tNC-1/2\n", "pairs S0R0/2=562:0"},
 		{truthFile, "seq,taxID_a,true\nr,1,2", "pairs r/0=2:0"},
+		{truthFile, "\"\",\"true\",\"seq\"\n\"1\",2,\"r\"\nTotal,2,\n", "pairs r/0=2:0"},
 		{truthFile, "r\t562\t\n", "pairs r/0=562:0"},
 	} {
 		if got, err := read(c.format, c.content); got != c.want || err != nil {

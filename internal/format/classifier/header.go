@@ -63,8 +63,8 @@ func OpenTruth(name string, stream *text.Stream) (*File, error) {
 	return f, nil
 }
 
-// ErrEmpty returns the error for a file that lists no read.
-func ErrEmpty(name string) error {
+// Empty returns the error for a file that lists no read.
+func Empty(name string) error {
 	return format.Malformed.Errorf("%s is empty: it lists no reads; did the program that wrote it fail?", name)
 }
 
@@ -83,7 +83,7 @@ func (f *File) open(name string, stream *text.Stream, isTruth bool) (err error) 
 		}
 		headings := f.headings(line)
 		switch {
-		case bytes.HasPrefix(line, []byte("@@")) || headings[0] == "is_classified" || isIDHeading(headings[0]) && (line[0] != '#' || len(headings) > 1):
+		case isHeader(line, headings):
 			f.header = bytes.Clone(line)
 			f.text.Skip(end)
 			if err := f.readHeader(headings, isTruth); err != nil {
@@ -102,7 +102,7 @@ func (f *File) open(name string, stream *text.Stream, isTruth bool) (err error) 
 		start = end
 	}
 	if f.text.AllInHead() {
-		return ErrEmpty(name)
+		return Empty(name)
 	}
 	// A first line this long is a read, such as a genome with all of its k-mers.
 	if start == 0 {
@@ -120,6 +120,19 @@ func (f *File) headings(line []byte) []string {
 		headings[i] = strings.Trim(heading, `" `)
 	}
 	return headings
+}
+
+// isHeader takes the first line that is no remark, or a comment before it, with its headings.
+func isHeader(line []byte, headings []string) bool {
+	switch {
+	case bytes.HasPrefix(line, []byte("@@")) || headings[0] == "is_classified":
+		return true
+	case bytes.HasPrefix(line, []byte("#")):
+		return isIDHeading(headings[0]) && len(headings) > 1
+	}
+	// The id can come later, as it does after R's row names.
+	namesLabels := slices.ContainsFunc(headings, isTaxidHeading) || slices.Contains(headings, "true")
+	return isIDHeading(headings[0]) || namesLabels && slices.ContainsFunc(headings, isIDHeading)
 }
 
 func isIDHeading(heading string) bool { return slices.Contains(idHeadings, heading) }

@@ -83,8 +83,9 @@ func (l *Lines) Next() bool {
 		}
 		l.line, l.rest = line, l.rest[end+1:]
 		l.Number++
-		// Whatever holds no read starts with a byte up to '@', or repeats the header.
-		if (len(line) == 0 || line[0] <= '@') && isRemark(line, l.file.separator) || bytes.Equal(line, l.file.header) {
+		// The first byte rules out a remark on most lines, and is quicker to test.
+		mayBeRemark := len(line) == 0 || line[0] <= ',' || line[0] == '@'
+		if mayBeRemark && isRemark(line, l.file.separator) || bytes.Equal(line, l.file.header) || l.file.isTotal(line) {
 			if l.file.Format == Bioboxes && isSampleID(line) {
 				l.err = errSecondSample
 				return false
@@ -95,6 +96,12 @@ func (l *Lines) Next() bool {
 		return l.err == nil
 	}
 	return false
+}
+
+// isTotal reports whether a line is the sums that a spreadsheet's user put below the reads.
+func (f *File) isTotal(line []byte) bool {
+	const total = "total"
+	return f.coverage == UnknownCoverage && len(line) > len(total) && line[len(total)] == f.separator && hasPrefixFold(line, total)
 }
 
 // Err returns what was wrong with the line at which Next stopped, if anything.

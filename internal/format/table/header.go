@@ -121,7 +121,7 @@ func (t *Table) findHeader(head []byte) (line, end int, err error) {
 func (t *Table) tryHeader(text []byte) (length int, _ error) {
 	most := 0
 	for _, sep := range []separator{',', '\t', ';'} {
-		fields, n, err := sep.split(text, nil) // bad quoting gives no fields, as a title may
+		fields, n, err := sep.split(text, nil) // A title may have bad quoting, which gives no fields.
 		if errors.Is(err, errTooWide) {
 			return 0, err
 		}
@@ -221,7 +221,7 @@ func (t *Table) measureRows() error {
 		var length int
 		var err error
 		if fields, length, err = t.sep.split(head, fields[:0]); err != nil {
-			break // reading the rows reports it, with its line
+			break // Reading the rows will report it, with its line.
 		}
 		head = head[length:]
 		if isFiller(fields) {

@@ -29,13 +29,15 @@ func (sep separator) split(text []byte, fields [][]byte) ([][]byte, int, error) 
 			if closing < 0 {
 				return nil, 0, errOpenQuote
 			}
-			if field = text[open+1 : closing]; bytes.IndexByte(field, '"') >= 0 {
+			field = text[open+1 : closing]
+			if bytes.IndexByte(field, '"') >= 0 {
 				field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
 			}
 			if closing > lineEnd {
 				lineEnd = closing + bytes.IndexByte(text[closing:], '\n')
 			}
-			if p = skipSpaces(text, closing+1); text[p] == '\r' && p+1 == lineEnd {
+			p = skipSpaces(text, closing+1)
+			if text[p] == '\r' && p+1 == lineEnd {
 				p++
 			}
 			if p != lineEnd && text[p] != byte(sep) {
@@ -70,7 +72,8 @@ func (sep separator) wholeRows(text []byte) int {
 			return whole
 		}
 		if before := bytes.TrimRight(text[whole:p], " "); len(before) == 0 || before[len(before)-1] == byte(sep) {
-			if p = closingQuote(text, p); p < 0 {
+			p = closingQuote(text, p)
+			if p < 0 {
 				return whole
 			}
 		}
@@ -80,7 +83,8 @@ func (sep separator) wholeRows(text []byte) int {
 // closingQuote returns the place of the quote that closes the one at open, or -1.
 func closingQuote(text []byte, open int) int {
 	for p := open + 1; ; p += 2 {
-		if p = nextQuote(text, p); p == len(text) {
+		p = nextQuote(text, p)
+		if p == len(text) {
 			return -1
 		}
 		if p+1 == len(text) || text[p+1] != '"' {

@@ -16,8 +16,8 @@ const (
 	// A collision costs a mispredicted branch, so a table stays a quarter full
 	// until it has this many slots and memory matters more.
 	sparseSlots = 1 << 16
-	// golden is 2^64 divided by the golden ratio.
-	golden = 0x9e3779b97f4a7c15
+	// Golden is 2^64 divided by the golden ratio. Multiplying by it spreads keys evenly.
+	Golden = 0x9e3779b97f4a7c15
 )
 
 type slot struct{ key, value uint64 }
@@ -39,7 +39,7 @@ func (m *Map) Len() int { return m.used }
 
 // Find returns the address of key's value, valid until the next Add, or nil.
 func (m *Map) Find(key uint64) *uint64 {
-	hi, lo := bits.Mul64(key^m.seed, golden)
+	hi, lo := bits.Mul64(key^m.seed, Golden)
 	for i := hi ^ lo; ; i++ {
 		s := &m.slots[i&uint64(len(m.slots)-1)]
 		if s.key == key {
@@ -61,7 +61,7 @@ func (m *Map) Add(key, n uint64) {
 	if size := len(m.slots); m.used > size/4 && (size < sparseSlots || m.used > size/4*3) {
 		old := m.slots
 		m.slots = make([]slot, 2*size)
-		clear(m.slots) // fresh memory that is read before it is written faults twice
+		clear(m.slots) // Fresh memory that is read before it is written faults twice.
 		for _, s := range old {
 			if s.key != 0 {
 				m.place(s)
@@ -72,7 +72,7 @@ func (m *Map) Add(key, n uint64) {
 }
 
 func (m *Map) place(s slot) {
-	hi, lo := bits.Mul64(s.key^m.seed, golden)
+	hi, lo := bits.Mul64(s.key^m.seed, Golden)
 	mask := uint64(len(m.slots) - 1)
 	i := (hi ^ lo) & mask
 	for m.slots[i].key != 0 {

@@ -82,7 +82,8 @@ func (f *follower) receive() (ok bool) {
 func (f *follower) take(hash uint64, lines *idLines) error {
 	*lines = idLines{}
 	if len(f.ahead) > 0 {
-		if *lines = f.ahead[hash]; lines.first.present() {
+		*lines = f.ahead[hash]
+		if lines.first.present() {
 			delete(f.ahead, hash)
 			f.takeAdjacent(hash, lines)
 			return nil

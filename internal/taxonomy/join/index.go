@@ -43,7 +43,8 @@ func (x *index) rowOf(hash uint64, tag uint32) (row int, isNew bool, err error) 
 	wanted := key{uint32(hash >> 32), uint32(hash), tag}
 	// Files often keep their order over long stretches, and following it spares the
 	// slots' cache misses.
-	if row = x.expected; row < x.rows && *x.key(row) == wanted {
+	row = x.expected
+	if row < x.rows && *x.key(row) == wanted {
 		x.expected++
 		return row, false, nil
 	}

@@ -79,7 +79,7 @@ func readFile(ctx context.Context, file File, parsers []*parser, take func(batch
 		return take(p.batch)
 	})
 	if err == nil && empty {
-		return classifier.ErrEmpty(file.Name)
+		return classifier.Empty(file.Name)
 	}
 	return err
 }

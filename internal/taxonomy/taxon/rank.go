@@ -57,7 +57,8 @@ func ParseRanks(text string) (Ranks, error) {
 }
 
 func parseRank(name string) Rank {
-	switch name = strings.ToLower(strings.TrimSpace(name)); name {
+	name = strings.ToLower(strings.TrimSpace(name))
+	switch name {
 	case "none", "exact", "taxid", "raw", "off", "false":
 		return NoRank
 	case "g", "genera":

@@ -3,10 +3,17 @@ package taxon
 import (
 	"math"
 	"math/bits"
+
+	"github.com/truthscore/truthscore/internal/taxonomy/intmap"
 )
 
-// repeatCodes is the size of a repeats table, which the second-level cache holds.
-const repeatCodes = 1 << 17
+// repeatCodes is the size of a repeats table for one rank, which a core's second-level
+// cache holds. Each further rank adds a vote to every eviction, and so doubles the size,
+// up to maxDoublings times.
+const (
+	repeatCodes  = 1 << 17
+	maxDoublings = 4
+)
 
 // repeats is a cache that counts reads which are alike in every column, as most are, so
 // that they are voted on and counted together. A read has one slot, and evicts any
@@ -22,8 +29,8 @@ type repeats struct {
 	held int
 }
 
-func newRepeats(width int) repeats {
-	slotBits := bits.Len(uint(repeatCodes/(width+1))) - 1
+func newRepeats(width, ranks int) repeats {
+	slotBits := bits.Len(uint(repeatCodes)<<min(ranks-1, maxDoublings)/uint(width+1)) - 1
 	return repeats{width: width, slots: make([]Code, (width+1)<<slotBits), shift: uint(64 - slotBits)}
 }
 
@@ -35,7 +42,8 @@ func (r *repeats) add(evicted, reads []Code) []Code {
 	}
 	for len(reads) > 0 {
 		var slot []Code
-		if reads, slot = r.addKnown(reads); slot == nil {
+		reads, slot = r.addKnown(reads)
+		if slot == nil {
 			break
 		}
 		if slot[r.width] > 0 {
@@ -49,11 +57,10 @@ func (r *repeats) add(evicted, reads []Code) []Code {
 
 // addKnown counts reads up to one whose slot holds another, and returns that slot.
 func (r *repeats) addKnown(reads []Code) (rest, slot []Code) {
-	const golden = 0x9e3779b97f4a7c15
 	for width := r.width; len(reads) >= width; reads = reads[width:] {
 		read, hash := reads[:width], uint64(0)
 		for _, code := range read {
-			hash = (hash + uint64(code)) * golden
+			hash = (hash + uint64(code)) * intmap.Golden
 		}
 		slot = r.slots[int(hash>>(r.shift&63))*(width+1):][:width+1]
 		var differences Code

@@ -73,7 +73,9 @@ type Tally struct {
 	repeats    repeats
 	evicted    []Code
 	remappings [][]Code
-	ballots    []uint16 // by Index; all 0 between reads
+	keys       []uint64 // one for each evicted read
+	ballot     []Code   // a read's remapped calls, by voters
+	votes      []uint16 // by Index; all 0 between reads
 }
 
 // NewTally returns a Tally for the given annotators, named as by AnnotatorName,
@@ -83,7 +85,7 @@ func NewTally(book *Codebook, groups *Groups, annotators []string) *Tally {
 	if groups != nil {
 		t.width++
 	}
-	t.repeats = newRepeats(t.width)
+	t.repeats = newRepeats(t.width, len(book.levels))
 	var voters []int
 	for i, name := range slices.Backward(annotators) {
 		if name != Samovar {
@@ -91,7 +93,7 @@ func NewTally(book *Codebook, groups *Groups, annotators []string) *Tally {
 		}
 	}
 	if len(voters) > 1 && !slices.Contains(annotators, Consensus) {
-		t.voters, t.remappings = voters, make([][]Code, len(book.levels))
+		t.voters, t.ballot, t.remappings = voters, make([]Code, len(voters)), make([][]Code, len(book.levels))
 	}
 	for range len(annotators) + len(t.remappings) {
 		t.counts.pairs = append(t.counts.pairs, intmap.New())
@@ -110,26 +112,45 @@ func (t *Tally) Add(reads []Code) error {
 	return t.counts.checkSize()
 }
 
-// count adds counted reads to the pairs. It goes a column at a time, so that the cache
-// misses of one table overlap.
+// count adds counted reads to the pairs. It goes a column at a time, and makes all its
+// keys before it looks any up, so that the cache misses of one table overlap.
 func (t *Tally) count(counted []Code) {
-	columns := len(t.counts.annotators)
-	for column, pairs := range t.counts.pairs[:columns] {
-		for read := range slices.Chunk(counted, t.width+1) {
-			pairs.Add(pairKey(t.groupOf(read), read[0], read[1+column]), uint64(read[t.width]))
-		}
+	if len(counted) == 0 {
+		return
 	}
-	if t.voters == nil || len(counted) == 0 {
+	columns, step := len(t.counts.annotators), t.width+1
+	for column, pairs := range t.counts.pairs[:columns] {
+		keys := t.keys[:0]
+		for read := counted; len(read) > 0; read = read[step:] {
+			keys = append(keys, pairKey(t.groupOf(read), read[0], read[1+column]))
+		}
+		t.addPairs(pairs, keys, counted)
+	}
+	if t.voters == nil {
 		return
 	}
 	t.counts.book.remappings(t.remappings)
-	if labels := len(t.remappings[0]); len(t.ballots) < labels {
-		t.ballots = make([]uint16, 2*labels)
+	if labels := len(t.remappings[0]); len(t.votes) < labels {
+		t.votes = make([]uint16, 2*labels)
 	}
 	for level, remapped := range t.remappings {
-		pairs := t.counts.pairs[columns+level]
-		for read := range slices.Chunk(counted, t.width+1) {
-			pairs.Add(pairKey(t.groupOf(read), remapped[Index(read[0])], t.vote(read, remapped)), uint64(read[t.width]))
+		keys := t.keys[:0]
+		for read := counted; len(read) > 0; read = read[step:] {
+			keys = append(keys, pairKey(t.groupOf(read), remapped[Index(read[0])], t.vote(read, remapped)))
+		}
+		t.addPairs(t.counts.pairs[columns+level], keys, counted)
+	}
+}
+
+// addPairs adds each counted read to the pair with its key.
+func (t *Tally) addPairs(pairs *intmap.Map, keys []uint64, counted []Code) {
+	t.keys = keys
+	for i, key := range keys {
+		reads := uint64(counted[i*(t.width+1)+t.width])
+		if n := pairs.Find(key); n != nil { // Find is inlined, and Add is not.
+			*n += reads
+		} else {
+			pairs.Add(key, reads)
 		}
 	}
 }

@@ -9,15 +9,16 @@ package taxon
 // random for branches to be predicted.
 func (t *Tally) vote(read, remapped []Code) Code {
 	var best, step uint64
-	ballots := t.ballots
-	for _, place := range t.voters {
+	ballot, votes := t.ballot[:len(t.voters)], t.votes
+	for i, place := range t.voters {
 		call := remapped[Index(read[place])]
-		ballots[Index(call)]++
+		count := votes[Index(call)] + 1
+		ballot[i], votes[Index(call)] = call, count
 		step += 1 << 32
-		best = max(best, uint64(call&taxonBit)<<63|uint64(ballots[Index(call)])<<48|step|uint64(call))
+		best = max(best, uint64(call&taxonBit)<<63|uint64(count)<<48|step|uint64(call))
 	}
-	for _, place := range t.voters {
-		ballots[Index(remapped[Index(read[place])])] = 0
+	for _, call := range ballot {
+		votes[Index(call)] = 0
 	}
 	return Code(best)
 }

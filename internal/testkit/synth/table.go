@@ -62,7 +62,7 @@ func WriteTable(dir string, o TableOptions) error {
 		if o.Shuffle {
 			place = rng.Float64()
 		}
-		g := &genomes[int(math.Pow(tableGenomes+1, place))-1] // a few genomes have most reads
+		g := &genomes[int(math.Pow(tableGenomes+1, place))-1] // A few genomes have most reads.
 		r.id = append(strconv.AppendInt(append(r.id[:0], g.prefix...), int64(number), 10), '_', byte('0'+number%8))
 		r.truth, r.sample = g.truth, byte('1'+int(sample))
 		for i, calls := range g.calls {
@@ -189,8 +189,9 @@ func (t *taxdump) genomes() []sourceGenome {
 	for i := range genomes {
 		g := &genomes[i]
 		g.prefix = fmt.Sprintf("GCF_%09d.1_genomic.fna|taxid:%d|-NZ_CP%06d.1_", t.IntN(1e8), species[i], t.IntN(1e6))
-		if g.truth = strconv.Itoa(species[i]); i == 20 {
-			g.truth = "" // about 1% of reads have no truth
+		g.truth = strconv.Itoa(species[i])
+		if i == 20 {
+			g.truth = "" // About 1% of reads have no truth.
 		}
 		for _, a := range annotators {
 			var calls []string
