@@ -62,7 +62,7 @@ func (b *bench) run() error {
 		return err
 	}
 	fmt.Println("| Workload | Time | Memory | Peer | Its time | Its memory | Ratio |\n|---|--:|--:|---|--:|--:|--:|")
-	for _, w := range slices.Concat(b.callsetWorkloads(), b.formatWorkloads(), b.compareWorkloads(), b.xcmpWorkloads(), b.crowdedWorkloads(), b.tableWorkloads()) {
+	for _, w := range slices.Concat(b.callsetWorkloads(), b.formatWorkloads(), b.compareWorkloads(), b.xcmpWorkloads(), b.crowdedWorkloads(), b.pythonWorkloads(), b.tableWorkloads()) {
 		if !only.MatchString(w.name) {
 			continue
 		}
