@@ -46,7 +46,7 @@ func heldPrivately(handle *os.File, id string) *heldFile {
 func heldByPath(name string, handle *os.File) *heldFile {
 	h := heldPrivately(handle, "")
 	h.ifChanged = fault.New(fault.FileChanged,
-		"%s was written to while it was in use; send the request again, and replace such a file by renaming another over it", name)
+		"%s changed while it was in use; send the request again, and replace such a file by renaming another over it", name)
 	// A file that cannot be stamped fails its first check.
 	h.opened, _ = stamp.Of(handle)
 	h.id = localfile.Identity(handle, time.Now())

@@ -9,6 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/truthscore/truthscore/demo"
+	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/telemetry"
 )
@@ -162,4 +164,35 @@ func TestAFullQueueRefusesACall(t *testing.T) {
 		_, err := l.join()
 		wantReason(l.t, err, fault.QueueFull)
 	})
+}
+
+var endless = worker.Define("endless", worker.GC{}, func(job worker.Job[worker.None, worker.None]) (worker.None, error) {
+	job.Report(worker.None{})
+	time.Sleep(time.Hour)
+	return worker.None{}, nil
+})
+
+func TestACallsetIsScoredWhileEndlessJobsHoldEveryWorker(t *testing.T) {
+	s := start(t, Config{Limits: Limits{Jobs: 1}})
+	ctx, cancel := context.WithCancel(t.Context())
+	var calls sync.WaitGroup
+	defer calls.Wait()
+	defer cancel()
+	for range 1 + spareTurns {
+		in, begun := must(s.admit(ctx)), make(chan struct{})
+		tell := sync.OnceFunc(func() { close(begun) })
+		calls.Go(func() {
+			defer in.release()
+			_ = in.run(ctx, func(ctx context.Context) error {
+				_, err := endless.Run(ctx, s.cfg.Pool, worker.Call[worker.None, worker.None]{OnProgress: func(worker.None) error { tell(); return nil }})
+				return err
+			})
+		})
+		<-begun
+	}
+	req := demo.Round()
+	req.Queries = req.GetQueries()[:1]
+	if results, err := s.client.Results(ctx, req); err != nil || results[0].GetScore() == 0 {
+		t.Errorf("got %v, %v", results, err)
+	}
 }
