@@ -9,8 +9,6 @@ import (
 
 	"go.opentelemetry.io/otel/metric"
 	"go.opentelemetry.io/otel/trace"
-
-	"github.com/truthscore/truthscore/internal/files/store"
 )
 
 // Config describes a Server. Its zero value is a server with the native engine
@@ -64,9 +62,6 @@ type Config struct {
 	TLS *tls.Config
 	// Tokens, if any, are the bearer tokens of which a caller must present one.
 	Tokens []string
-
-	// Deprecated: the server builds these itself.
-	Store *store.Uploads
 }
 
 // Happy tells where real hap.py is. A zero limit takes its default.

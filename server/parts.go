@@ -61,7 +61,6 @@ func (p *parts) open(ctx context.Context) (err error) {
 	if err := p.openEngine(ctx); err != nil {
 		return err
 	}
-	p.Store = cmp.Or(p.Config.Store, p.Store)
 	return p.checkWorkers(ctx)
 }
 

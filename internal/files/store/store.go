@@ -85,14 +85,6 @@ func newStore(dir string, config Config) *Store {
 	}
 }
 
-// Open opens or creates the store in dir, with a quota of so many bytes.
-//
-// Deprecated: use [NewUploads].
-func Open(dir string, quota int64) (*Uploads, error) {
-	u := NewUploads(dir, Config{Quota: quota}, false)
-	return u, u.Open()
-}
-
 // open creates the store's folders, and clears what a crash left there.
 func (s *Store) open() error {
 	if err := s.writable(); err != nil {
