@@ -30,7 +30,7 @@ class Scores:
     ranking: Table = field(repr=False)
     """With rank: the callsets, best first, and each one's gap to the leader."""
     files: list[dict[str, bytes]] = field(repr=False)
-    """With output_files: each callset's "vcf.gz", "vcf.gz.tbi" or "vcf.gz.csi", and "summary.csv"."""
+    """With output_files: each callset's files by suffix, such as "vcf.gz" and "summary.csv"."""
 
     @classmethod
     def of(cls, events: Iterable[vcf_pb2.ScoreVCFResponse]) -> "Scores":
