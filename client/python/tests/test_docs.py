@@ -20,7 +20,7 @@ def test_grpcurl_examples(serve):
         lacking("grpcurl")
     server = serve("--data-root", "demo")
     events = []
-    for example in examples("README.md", "sh"):
+    for example in examples("README.md", "sh") + examples("docs/api.md", "sh"):
         if example.startswith("grpcurl"):
             command = ["sh", "-ec", example.replace("127.0.0.1:50051", server.address)]
             printed = subprocess.check_output(command, cwd=ROOT, text=True)
@@ -36,7 +36,7 @@ def test_grpcurl_examples(serve):
     assert each("round")[-1]["roundId"]
 
 
-@pytest.mark.parametrize("page", ["client/python/README.md", "docs/validators.md"])
+@pytest.mark.parametrize("page", ["README.md", "client/python/README.md", "docs/validators.md"])
 def test_python_examples(private, demo, page):
     module("pandas")
     script = "\n".join(examples(page, "python"))

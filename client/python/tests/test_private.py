@@ -152,3 +152,17 @@ assert before and scorer.score_vcf(**job) == before
 """
     with python(script, job) as process:
         assert process.wait() == 0
+
+
+@pytest.mark.parametrize("changed", ["truth.vcf.gz", "hasty.vcf.gz"])
+def test_a_batch_resumes_after_a_restart_but_not_on_another_truth(demo, round_, changed):
+    # The records of so many queries fill the stream's buffers, so the batch is still under way.
+    events = Client().score_vcf([demo / "hasty.vcf.gz"] * 300, **round_, records="all")
+    next(event for event in events if event.HasField("result"))
+    running().process.kill()
+    (demo / changed).write_bytes((demo / changed).read_bytes())
+    if changed == "truth.vcf.gz":
+        with pytest.raises(Error, match="FILE_CHANGED"):
+            list(events)
+    else:
+        assert len([result for result in results(events) if result.score]) == 299

@@ -141,4 +141,7 @@ class HappyScorer:
             rules=self._rules,
             **fields,
         )
-        return Scores.of(events)
+        scores = Scores.of(events)
+        if scores[0].score is not None and scores[0].rules != self._rules:
+            raise ValueError(f"the server is too old to score under the {self._rules} rules")
+        return scores

@@ -28,16 +28,19 @@ def add_queries(request: ScoreVCFRequest, files: Attachments, queries: Queries) 
 def add_manifest(request: RankRequest, files: Attachments, manifest: Rows) -> None:
     """Add a round for each truth and region, with a query for each of its rows."""
     rounds: dict[tuple[object, ...], RankRound] = {}
+    names: set[str] = set()
     for row in read_rows(manifest, "the manifest", ["config", "query"]):
         _check_manifest_row(row)
         paths = {name: row.path(name) for name in ("reference", "truth", "mutations", "confident")}
         name, region, targets = row.get("round"), row.get("region").replace(",", ""), _targets(row)
         key = name, region, targets, *paths.values()
         if key not in rounds:
-            if name and any(other[0] == name for other in rounds):
+            if name in names:
                 raise ValueError(
                     f"{row.origin}: an earlier row gives the round {name} other inputs"
                 )
+            if name:
+                names.add(name)
             name = name or str(len(rounds) + 1)
             rounds[key] = request.rounds.add(name=name, region=region, targets=targets)
             for field, path in paths.items():

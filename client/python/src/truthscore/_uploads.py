@@ -52,10 +52,12 @@ class Uploads:
         With by_path, the server reads this machine's files where they are.
         """
         files = list(dict.fromkeys(attachment.file for attachment in attachments))
+        shared = {attachment.file for attachment in attachments if attachment.query is None}
         for file in files:
             with _reporting_to(file):
                 if by_path and (path := file.shared_path()):
-                    file.check_unchanged()
+                    if file in shared:  # A resumed batch must rest on the same truth.
+                        file.check_unchanged()
                     file.sent.path = path
                 elif not file.sent.WhichOneof("source"):
                     file.sent.sha256 = self._digest(call, file)
