@@ -22,11 +22,13 @@ test:
 # The concurrent parts and the short soak under the race detector, less the bulkiest cases.
 race:
 	go test -race -skip 'TestEdgeCases|Rounds$$|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/format/blocks ./internal/files/store ./internal/confine/worker
-	go test -race -run 'TestSoak|TestTwoServers|TestSIGTERM' ./internal/testkit/systemtest
+	go test -race -run 'TestSoak|TestTwoServers|TestReplicas|TestSIGTERM' ./internal/testkit/systemtest
 
-# Go fuses multiply-adds on arm64, so this shows that scores keep their bits there.
+# Go fuses multiply-adds on arm64, so this shows that scores keep their bits there. The
+# seccomp filter has other system call numbers there too.
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/variant/minos ./internal/variant/ga4gh ./internal/taxonomy/taxon
+	GOARCH=arm64 go test -exec qemu-aarch64 -run TestTheFilter ./internal/confine/sandbox
 
 FUZZTIME ?= 1m
 fuzz:
@@ -34,7 +36,7 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$${place%/*}" || exit; done
 
 soak:
-	TRUTHSCORE_TEST_SOAK_JOBS=5000 go test -count=1 -timeout 30m -v -run 'TestSoak|TestLimitsOnCounts' ./internal/testkit/systemtest
+	TRUTHSCORE_TEST_SOAK_JOBS=100000 go test -count=1 -timeout 2h -v -run 'TestSoak|TestLimitsOnCounts' ./internal/testkit/systemtest
 
 # Compares the native engine with real hap.py; docs/parity.md lists the variables.
 parity:
