@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/truthscore/truthscore/internal/format/fasta"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 	"github.com/truthscore/truthscore/internal/testkit/corpus"
 	"github.com/truthscore/truthscore/internal/testkit/synth"
@@ -144,6 +145,47 @@ func TestEveryCutoffEqualsTheFilteredQueryOnEdgeCases(t *testing.T) {
 			keptBy := atRandom(1, cutoffs-2)
 			checkSweep(t, prepare(t, c), readVCF(t, c.Query, QueryOptions("")), cutoffs, func(r *vcf.Record) int { return 1 + keptBy(r) })
 		})
+	}
+}
+
+// ties returns a truth and a query of many short contigs. Each has a few loci, far apart,
+// at which both sides make small edits in a repeat. Such edits can be matched in several
+// equally good ways, among which vcfeval chooses by what it matched at an earlier locus.
+func ties(t *testing.T, random *rand.Rand) (*Truth, *vcf.File) {
+	const contigs, loci, spacing = 150, 4, 400
+	reference := &fasta.Reference{Sequences: map[string]*fasta.Sequence{}}
+	files := [2]*vcf.File{{Name: "truth"}, {Name: "query"}}
+	bases := strings.Repeat(strings.Repeat("G", spacing-12)+"AAAACACACAAT", loci+1)
+	line := int32(0)
+	for number := range contigs {
+		name := fmt.Sprint("c", number)
+		reference.Names, reference.Sequences[name] = append(reference.Names, name), fasta.NewSequence([]byte(bases))
+		for _, file := range files {
+			c := &vcf.Contig{Name: name}
+			for range 3 * loci {
+				pos := (1+random.IntN(loci))*spacing - 13 + random.IntN(4)
+				short, long := bases[pos:pos+1], bases[pos:pos+2]
+				alleles := [][2]string{{short, short + "A"}, {short, short + "AA"}, {long, short}}[random.IntN(3)]
+				gt := vcf.GT(false, random.IntN(2), 1)
+				line++
+				c.Records = append(c.Records, vcf.Record{Pos: int32(pos), Ref: alleles[0], Alt: alleles[1], GT: gt, Line: line})
+			}
+			vcf.Sort(c.Records)
+			file.Contigs = append(file.Contigs, c)
+		}
+	}
+	truth, err := Prepare(t.Context(), Benchmark{Reference: reference, Truth: files[0]})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return truth, files[1]
+}
+
+func TestEveryCutoffBreaksTiesAsTheFilteredQueryDoes(t *testing.T) {
+	const cutoffs = 6
+	truth, query := ties(t, rand.New(rand.NewPCG(1, 1)))
+	if _, all := checkSweep(t, truth, query, cutoffs, atRandom(1, cutoffs)); all == 0 {
+		t.Fatal("the query was refused")
 	}
 }
 
