@@ -39,7 +39,8 @@ func differences(t *testing.T, happy, native answer) (found []difference) {
 		content := must(io.ReadAll(corpus.Text(t, name, a.files[name]).Reader()))
 		return strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")
 	}
-	if found = recordDifferences(records(lines(happy, annotatedVCF)), records(lines(native, annotatedVCF))); len(found) > 0 {
+	found = recordDifferences(records(lines(happy, annotatedVCF)), records(lines(native, annotatedVCF)))
+	if len(found) > 0 {
 		return found
 	}
 	for _, name := range names {

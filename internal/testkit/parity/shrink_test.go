@@ -18,7 +18,8 @@ var radii = []int{150, 2500, 100_000}
 // runs of rows.
 func shrink(in inputs, at difference, budget int, differ func(inputs) bool) inputs {
 	try := func(smaller inputs) bool {
-		if budget--; budget < 0 || !differ(smaller) {
+		budget--
+		if budget < 0 || !differ(smaller) {
 			return false
 		}
 		in = smaller

@@ -115,7 +115,8 @@ func (w *vcfWriter) add(g *generator, calls []call) (lines int) {
 }
 
 func (w *vcfWriter) write(contig string, start, end int, line []byte) {
-	if w.line = line; w.packed == nil {
+	w.line = line
+	if w.packed == nil {
 		_, _ = w.out.Write(line)
 		return
 	}

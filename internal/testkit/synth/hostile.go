@@ -44,7 +44,8 @@ func Hostile(seed uint64, records int) Options {
 	for len(o.Names) < o.Contigs {
 		o.Names = append(o.Names, fmt.Sprint("chr", len(o.Names)-2))
 	}
-	if o.Names = o.Names[:o.Contigs]; g.chance(0.2) {
+	o.Names = o.Names[:o.Contigs]
+	if g.chance(0.2) {
 		for i, name := range o.Names {
 			o.Names[i] = strings.TrimPrefix(name, "chr")
 		}

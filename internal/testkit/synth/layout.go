@@ -111,7 +111,7 @@ func (l *layout) appendRecord(b []byte, g *generator, c call) []byte {
 	switch {
 	case l.truth:
 		b = append(b, "50"...)
-	case g.Hostility > 0: // hap.py spends most of its time on ROC curves, a row for each QUAL
+	case g.Hostility > 0: // hap.py spends most of its time on ROC curves, which have a row for each QUAL.
 		b = append(b, pick(g, "7.5", "7.9", "30", "30", "30", "102", "12345.678", "0", ".")...)
 	default:
 		b = field{number: "1", kind: "Float", limit: 2000}.appendValues(b, g, 0)
@@ -184,12 +184,13 @@ func (f field) appendValues(b []byte, g *generator, alts int) []byte {
 	case "A":
 		count = max(alts, 1)
 	case "R":
-		count = min(alts+1, 6) // hap.py writes a longer AD past its buffer, if few ALTs are readable
+		count = min(alts+1, 6) // hap.py writes a longer AD past its buffer, if few ALTs are readable.
 	case "G":
 		count = (alts + 1) * (alts + 2) / 2
 	}
 	for range count {
-		if b = strconv.AppendInt(b, int64(g.IntN(f.limit)), 10); f.kind == "Float" {
+		b = strconv.AppendInt(b, int64(g.IntN(f.limit)), 10)
+		if f.kind == "Float" {
 			b = strconv.AppendInt(append(b, '.'), int64(g.between(100, 999)), 10)
 		}
 		b = append(b, ',')

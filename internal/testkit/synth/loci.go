@@ -27,7 +27,7 @@ func (g *generator) withLoci(calls []call) []call {
 	for range g.IntN(4) {
 		calls = append(calls, g.small(g.IntN(4)), g.small(g.Length-1-g.IntN(6)))
 	}
-	if size := g.between(1, 4); g.chance(0.5) { // on the first base, an indel's anchor follows it
+	if size := g.between(1, 4); g.chance(0.5) { // On the first base, an indel's anchor follows it.
 		calls = append(calls, g.genotyped(pick(g,
 			call{ref: g.seq[:1], alts: []string{g.bases(size) + g.seq[:1]}},
 			call{ref: g.seq[:size+1], alts: []string{g.seq[size : size+1]}})))

@@ -105,7 +105,7 @@ func (g *generator) joined(a, b call) call {
 		}
 		c.gt[entry] = slices.Index(c.alts, haplotype) + 1
 	}
-	if len(c.alts) == 0 { // the two cancel out
+	if len(c.alts) == 0 { // The two cancel out.
 		return a
 	}
 	return c

@@ -10,12 +10,12 @@ type spelling func(*generator, call) call
 
 // spellings come in layers, each of which can take what those before it give.
 var spellings = [][]weighted[spelling]{
-	{ // where the record lies
+	{ // These move the record.
 		{4, func(g *generator, c call) call { return g.shiftedRight(c, pick(g, 1, 3, 20, 1023, 1025, 2000)) }},
 		{3, func(g *generator, c call) call { return g.padded(c, pick(g, 0, 1, 2, 9), pick(g, 0, 1, 2, 30)) }},
 		{2, (*generator).anchoredRight},
 	},
-	{ // its alleles
+	{ // These change its alleles.
 		{4, func(g *generator, c call) call { return g.withAllele(c, g.mutated(c)) }},
 		{4, func(g *generator, c call) call { return g.withAllele(c, "*") }},
 		{1, func(g *generator, c call) call { return g.withAllele(c, pick(g, c.alts...)) }},
@@ -27,14 +27,14 @@ var spellings = [][]weighted[spelling]{
 		{2, (*generator).lowerCase},
 		{1, func(_ *generator, c call) call { c.infoEnd = c.end(); return c }},
 	},
-	{ // its genotype
+	{ // These change its genotype.
 		{6, func(_ *generator, c call) call { c.phased = true; return c }},
 		{3, func(_ *generator, c call) call { c.verbatim = true; return c }},
 		{3, func(g *generator, c call) call { return g.withPloidy(c, 1) }},
 		{5, func(g *generator, c call) call { return g.withPloidy(c, 2) }},
 		{1, func(g *generator, c call) call { return g.withPloidy(c, g.between(3, 4)) }},
 	},
-	{ // its filters
+	{ // These change its filters.
 		{4, func(g *generator, c call) call { return c.withFilter(pick(g, ".", "PASS")) }},
 		{2, func(g *generator, c call) call { return c.withFilter(pick(g, filters...)) }},
 		{1, func(g *generator, c call) call {
@@ -68,7 +68,8 @@ func (g *generator) spelledTruth(calls []call) []call {
 	name := strings.TrimPrefix(g.name, "chr")
 	records := make([]call, len(calls))
 	for i, c := range calls {
-		if c = g.spelled(c); g.Male && (name == "X" || name == "Y") {
+		c = g.spelled(c)
+		if g.Male && (name == "X" || name == "Y") {
 			c.gt = slices.Repeat([]int{slices.Max(c.gt)}, pick(g, 1, 1, 2))
 		}
 		records[i] = c
@@ -101,7 +102,7 @@ func (g *generator) anchoredRight(c call) call {
 		return c
 	}
 	c = g.padded(c, 0, 1)
-	for i, alt := range c.alts { // padded made these anew
+	for i, alt := range c.alts { // These are copies that padded made.
 		c.alts[i] = alt[1:]
 	}
 	c.pos, c.ref = c.pos+1, c.ref[1:]
@@ -124,7 +125,8 @@ func (g *generator) withAllele(c call, alt string) call {
 }
 
 func (g *generator) symbolicDeletion(c call) call {
-	if c = c.withAlts(append([]string{"<DEL>"}, c.alts[1:]...)...); len(c.alts) == 1 && g.chance(0.5) {
+	c = c.withAlts(append([]string{"<DEL>"}, c.alts[1:]...)...)
+	if len(c.alts) == 1 && g.chance(0.5) {
 		c.infoEnd, c.ref = c.end(), c.ref[:1]
 	}
 	return c

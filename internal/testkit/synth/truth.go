@@ -11,7 +11,7 @@ const missing = -1
 
 // call is a VCF record. Its slices are shared, and never changed in place.
 type call struct {
-	pos     int // zero-based
+	pos     int // It is zero-based.
 	ref     string
 	alts    []string
 	gt      []int
@@ -73,7 +73,8 @@ func (g *generator) variants() []call {
 	var calls []call
 	for range int(float64(g.Length) * g.Density / 1150) {
 		c := g.anywhere()
-		if calls = append(calls, c); g.chance(0.15) {
+		calls = append(calls, c)
+		if g.chance(0.15) {
 			calls = append(calls, g.near(c.end()+g.IntN(8)))
 		}
 	}
@@ -96,7 +97,7 @@ func (g *generator) position() int { return g.between(margin, g.Length-margin) }
 
 func (g *generator) anywhere() call {
 	if len(g.repeats) > 0 && g.chance(0.09) {
-		if r := pick(g, g.repeats...); g.seq[r.start:r.start+r.length] == strings.Repeat(r.unit, 80)[:r.length] { // unless roughened
+		if r := pick(g, g.repeats...); g.seq[r.start:r.start+r.length] == strings.Repeat(r.unit, 80)[:r.length] { // A roughened repeat may be gone.
 			return g.genotyped(g.repeatIndel(r))
 		}
 	}
@@ -122,7 +123,7 @@ func (g *generator) variant(pos int, snpShare float64) call {
 
 // snp gives a transition about twice as often as a transversion.
 func (g *generator) snp(pos int) call {
-	const order = "ACGT" // a base's transition is two places on
+	const order = "ACGT" // A base's transition is two places on.
 	i, step := max(0, strings.IndexByte(order, g.seq[pos])), 2
 	if !g.chance(0.68) {
 		step = pick(g, 1, 3)

@@ -28,6 +28,7 @@ func (t *Truth) Sweep(
 	if t.options.Engine != VCFEval || t.options.Steps.None() || t.options.Score.Column != vcf.Qual || t.contigs[0].prepared == nil {
 		return fault.New(fault.InvalidRequest, "a sweep needs a truth that was prepared for a plain comparison")
 	}
+	// Renaming contigs and selecting records both change a file, so they get a copy.
 	own := *query
 	own.Contigs = make([]*vcf.Contig, len(query.Contigs))
 	for i, c := range query.Contigs {

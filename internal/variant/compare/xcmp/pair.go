@@ -46,29 +46,36 @@ func countAt(records []vcf.Record, pos int32) (count int) {
 // appendPairs appends the lines of one position: first the pairs that are spelled alike,
 // then the rest of the truth, then the rest of the query.
 func appendPairs(found []pair, truth, query []vcf.Record) []pair {
-	if len(truth) == 1 && len(query) == 1 && spellingOf(&truth[0]) == spellingOf(&query[0]) {
+	switch {
+	case len(truth) == 1 && len(query) == 0:
+		return append(found, pair{truthSide: &truth[0]})
+	case len(truth) == 0 && len(query) == 1:
+		return append(found, pair{querySide: &query[0]})
+	case len(truth) == 1 && len(query) == 1 && spellingOf(&truth[0]) == spellingOf(&query[0]):
 		return append(found, pair{&truth[0], &query[0]})
 	}
-	var taken []bool
+	// These list the query's records by their spelling, and by each ALT in upper case.
+	bySpelling, byAlt := map[spelling][]int{}, map[string][]int{}
+	for q := range query {
+		bySpelling[spellingOf(&query[q])] = append(bySpelling[spellingOf(&query[q])], q)
+		for alt := range strings.SplitSeq(strings.ToUpper(query[q].Alt), ",") {
+			byAlt[alt] = append(byAlt[alt], q)
+		}
+	}
+	taken := make([]bool, len(query))
 	var lone []*vcf.Record
-	if len(query) > 0 {
-		taken = make([]bool, len(query))
-	}
-	waiting := map[spelling][]int{}
-	for q := 0; q < len(query) && len(truth) > 0; q++ {
-		waiting[spellingOf(&query[q])] = append(waiting[spellingOf(&query[q])], q)
-	}
 	for t := range truth {
-		if twins := waiting[spellingOf(&truth[t])]; len(twins) > 0 {
+		if twins := bySpelling[spellingOf(&truth[t])]; len(twins) > 0 {
 			found = append(found, pair{&truth[t], &query[twins[0]]})
-			taken[twins[0]], waiting[spellingOf(&truth[t])] = true, twins[1:]
+			taken[twins[0]], bySpelling[spellingOf(&truth[t])] = true, twins[1:]
 		} else {
 			lone = append(lone, &truth[t])
 		}
 	}
 	for _, r := range lone {
 		p := pair{truthSide: r}
-		for q := range query {
+		first, _, _ := strings.Cut(strings.ToUpper(r.Alt), ",")
+		for _, q := range byAlt[first] {
 			if !taken[q] && sameAlleles(r, &query[q]) {
 				p[querySide], taken[q] = &query[q], true
 				break
