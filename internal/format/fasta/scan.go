@@ -93,15 +93,20 @@ const mostUnpacked = 64 << 20
 func unpack(f *text.File, want func(string) bool) (*Reference, error) {
 	s := newScanner(f.Name, want)
 	var packer packer
-	// contig is the current one's header, and its lines if it is wanted.
+	// parts are the current contig's header, and its lines if it is wanted. They are
+	// joined once, since a growing slice would hold a chromosome twice over.
+	var parts [][]byte
 	var contig []byte
-	headerLength, firstLine, lines, unpacked, wanted := 0, 0, 1, 0, false
+	firstLine, lines, unpacked, wanted := 0, 1, 0, false
 	s.lineOf = func(part []byte) int { return firstLine + linesBefore(contig, part) }
 	finishContig := func() error {
 		if firstLine == 0 {
 			return nil
 		}
+		headerLength := len(parts[0])
+		contig, parts = bytes.Join(parts, nil), nil
 		seq, err := s.add(contig[:headerLength], contig[headerLength:])
+		contig = nil
 		switch {
 		case seq == nil:
 		case unpacked+len(seq.lines) > mostUnpacked:
@@ -114,7 +119,7 @@ func unpack(f *text.File, want func(string) bool) (*Reference, error) {
 	}
 	err := walk(f, func(header []byte) error {
 		err := finishContig()
-		contig, headerLength, wanted = append(contig[:0], header...), len(header), want(contigName(header))
+		parts, wanted = [][]byte{header}, want(contigName(header))
 		firstLine, lines = lines, lines+1
 		return err
 	}, func(bases []byte) error {
@@ -123,7 +128,7 @@ func unpack(f *text.File, want func(string) bool) (*Reference, error) {
 		}
 		lines += bytes.Count(bases, []byte{'\n'})
 		if wanted {
-			contig = append(contig, bases...)
+			parts = append(parts, bytes.Clone(bases))
 		}
 		return nil
 	})

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 )
 
 const (
@@ -63,10 +63,10 @@ func (b *Codebook) Code(label string) (Code, error) {
 		return code, nil
 	}
 	if len(label) > MaxLabelBytes {
-		return 0, fault.New(fault.LimitExceeded, "a label is longer than %d bytes", MaxLabelBytes)
+		return 0, format.TooLarge.Errorf("a label is longer than %d bytes", MaxLabelBytes)
 	}
 	if len(b.byLabel) == MaxLabels {
-		return 0, fault.New(fault.LimitExceeded, "more than %d distinct labels; does a taxid column hold read ids?", MaxLabels)
+		return 0, format.TooLarge.Errorf("more than %d distinct labels; does a taxid column hold read ids?", MaxLabels)
 	}
 	var key []byte
 	var oddity Placement

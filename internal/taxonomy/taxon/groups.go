@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 )
 
 const (
@@ -44,9 +44,9 @@ func (g *Groups) Code(cell string) (Code, error) {
 	case value == AllReads:
 		return 0, fmt.Errorf("the column %s has the value %q, which is the name of the group of all reads; rename it", g.Column, AllReads)
 	case len(value) > MaxLabelBytes:
-		return 0, fault.New(fault.LimitExceeded, "a value of the column %s is longer than %d bytes", g.Column, MaxLabelBytes)
+		return 0, format.TooLarge.Errorf("a value of the column %s is longer than %d bytes", g.Column, MaxLabelBytes)
 	case len(g.values) == MaxGroups:
-		return 0, fault.New(fault.LimitExceeded, "the column %s has more than %d values to group by", g.Column, MaxGroups)
+		return 0, format.TooLarge.Errorf("the column %s has more than %d values to group by", g.Column, MaxGroups)
 	}
 	code = Code(len(g.values))
 	g.codes[value], g.values = code, append(g.values, value)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 	"github.com/truthscore/truthscore/internal/parallel"
 	"github.com/truthscore/truthscore/internal/taxonomy/intmap"
 )
@@ -192,7 +192,7 @@ func (c *Counts) checkSize() error {
 		total += pairs.Len()
 	}
 	if total > MaxPairs {
-		return fault.New(fault.LimitExceeded,
+		return format.TooLarge.Errorf(
 			"more than %d distinct pairs of truth and call; score fewer annotators or groups at once, or at a coarser rank", MaxPairs)
 	}
 	return nil

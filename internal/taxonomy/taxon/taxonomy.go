@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/truthscore/truthscore/internal/fault"
+	"github.com/truthscore/truthscore/internal/format"
 )
 
 // NCBI's ids are dense and fit 24 bits, so a node packs into four bytes, parent
@@ -51,7 +51,7 @@ func (t *Taxonomy) codeOfRank(spelling []byte) (rankCode, error) {
 	code, ok := t.rankCodes[string(spelling)]
 	if !ok {
 		if len(t.rankCodes) == maxRanks {
-			return 0, fault.New(fault.LimitExceeded, "the taxonomy has more than %d ranks", maxRanks)
+			return 0, format.TooLarge.Errorf("the taxonomy has more than %d ranks", maxRanks)
 		}
 		if t.rankCodes == nil {
 			t.rankCodes = map[string]rankCode{}
