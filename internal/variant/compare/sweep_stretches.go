@@ -101,8 +101,9 @@ func (s *contigSweep) join(parts ...*stretch) *stretch {
 // matchStretches matches each stretch whose outcomes may have changed, and reports whether
 // it could. A stretch that depends on a neighbour is joined with it for good.
 func (s *contigSweep) matchStretches(ctx context.Context) bool {
+	// Joining only shortens the list, so done is written over its front.
 	done, rest := s.stretches[:0], s.stretches
-	defer func() { s.stretches = append(done, rest...) }()
+	defer func() { s.stretches = append(s.stretches[:len(done)], rest...) }()
 	var memory match.Memory
 	// Doubling how many are joined bounds the work where a stretch reaches far.
 	for toJoin := 1; len(rest) > 0; {

@@ -116,7 +116,7 @@ func kinds(ref string, alts []string) (set int) {
 		e := edit.Edit{Ref: strings.ToUpper(ref), Alt: strings.ToUpper(alt)}.Trim(0)
 		switch {
 		case len(ref) == 1 && len(alt) == 1:
-			if alt != ref && !strings.Contains(".X*", alt) {
+			if alt != ref && !slices.Contains([]string{".", "X", "*"}, alt) {
 				set |= substitution
 			}
 		case alt == "<X>" || alt == "<*>" || e.Ref == e.Alt || e.Ref == "" && strings.IndexAny(e.Alt, "[]") == 0:
