@@ -1,14 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/truthscore/truthscore/internal/testkit/synth"
 	"github.com/truthscore/truthscore/internal/variant/minos"
@@ -25,8 +22,8 @@ type (
 
 func (b *bench) callsetWorkloads() []workload {
 	chr20, mhc := b.public("round-hg002-chr20-5mb"), b.public("real-hg002-mhc")
-	typical := b.synthetic("round", func(o *synth.Options) { o.Queries = batchSize })
-	genome := b.synthetic("genome", func(o *synth.Options) { o.Contigs, o.Length = 22, 112_000_000 })
+	typical := b.typicalRound()
+	genome := b.genome()
 	tiny := b.synthetic("tiny", func(o *synth.Options) { o.Length, o.Planted, o.Queries = 10_000, 2, batchSize })
 	out := filepath.Join(b.Dir, "out")
 	cli := b.commandLine
@@ -45,10 +42,10 @@ func (b *bench) callsetWorkloads() []workload {
 		callsets("round, --explain", typical, "q1", cli("--explain"), nil),
 		callsets("round, --out", typical, "q1", cli("--out", out), nil),
 		callsets("round, plain gzip", withPlainGzip(typical), "gzip", cli(), nil),
-		callsets("dense, --out", mhc, "deepvariant-hifi", cli("--out", out), nil),
+		callsets("dense, --out", mhc, "deepvariant-hifi", cli("--out", out), b.happy),
 		callsets("FreeBayes", b.synthetic("freebayes", func(o *synth.Options) { o.Caller = synth.FreeBayes }), "q1", cli(), nil),
 		callsets("gVCF", b.synthetic("gvcf", func(o *synth.Options) { o.Caller = synth.GVCF }), "q1", cli(), nil),
-		callsets("overcaller", b.synthetic("overcaller", func(o *synth.Options) { o.Overcall = 10 }), "q1", cli(), nil),
+		callsets("overcaller", b.synthetic("overcaller", func(o *synth.Options) { o.Overcall = 10 }), "q1", cli(), b.happy),
 		callsets("5 Mb of a 250 Mb chromosome", b.longChromosome, "q1", cli(), nil),
 		callsets("5 Mb of a genome's truth", within("chr20:50000000-55000000", genome), "q1", b.truthAlone, nil),
 	}
@@ -112,14 +109,8 @@ func (b *bench) happyScorer(r *round, _ string) (measurement, error) {
 		return measurement{}, nil
 	}
 	return b.timeOnServer(func(client func(...string) *exec.Cmd, server int, watchMemory bool) (measurement, error) {
-		var printed bytes.Buffer
-		cmd := client(append([]string{b.Python, "bench/happy_scorer.py", r.dir, r.region}, r.batch()...)...)
-		cmd.Stdout = &printed
-		m, err := runOnce(cmd, watchMemory, server)
-		if err == nil {
-			m.wall, err = time.ParseDuration(strings.TrimSpace(printed.String()))
-		}
-		return m, err
+		script := append([]string{b.Python, "bench/happy_scorer.py", r.dir, r.region}, r.batch()...)
+		return timeAsPrinted(client(script...), watchMemory, server)
 	})
 }
 

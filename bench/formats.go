@@ -5,14 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-
-	"github.com/truthscore/truthscore/internal/testkit/synth"
 )
 
 // formatWorkloads are "real" in other forms. htslib's own tools make their files, so they
 // need bcftools and bgzip.
 func (b *bench) formatWorkloads() []workload {
-	genome := b.synthetic("genome", func(o *synth.Options) { o.Contigs, o.Length = 22, 112_000_000 })
+	genome := b.genome()
 	region := withHtslib(within("chr20:50000001-55000000", genome))
 	return []workload{
 		callsets("real, as BCF", withHtslib(b.public("round-hg002-chr20-5mb")), "bcftools-default", b.asBCF, nil),

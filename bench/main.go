@@ -62,7 +62,11 @@ func (b *bench) run() error {
 		return err
 	}
 	fmt.Println("| Workload | Time | Memory | Peer | Its time | Its memory | Ratio |\n|---|--:|--:|---|--:|--:|--:|")
-	for _, w := range slices.Concat(b.callsetWorkloads(), b.formatWorkloads(), b.compareWorkloads(), b.xcmpWorkloads(), b.crowdedWorkloads(), b.pythonWorkloads(), b.tableWorkloads()) {
+	workloads := slices.Concat(
+		b.callsetWorkloads(), b.formatWorkloads(), b.tuningWorkloads(), b.sweepWorkloads(),
+		b.compareWorkloads(), b.xcmpWorkloads(), b.crowdedWorkloads(), b.tableWorkloads(), b.pythonWorkloads(),
+	)
+	for _, w := range workloads {
 		if !only.MatchString(w.name) {
 			continue
 		}

@@ -43,6 +43,15 @@ func (b *bench) synthetic(name string, change func(*synth.Options)) source {
 	}
 }
 
+// typicalRound has a batch of callsets.
+func (b *bench) typicalRound() source {
+	return b.synthetic("round", func(o *synth.Options) { o.Queries = batchSize })
+}
+
+func (b *bench) genome() source {
+	return b.synthetic("genome", func(o *synth.Options) { o.Contigs, o.Length = 22, 112_000_000 })
+}
+
 // within returns a source's round with another region.
 func within(region string, from source) source {
 	return func() (*round, error) {

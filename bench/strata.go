@@ -7,7 +7,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -24,12 +23,13 @@ type strataSize struct{ strata, intervals int }
 
 // compareWorkloads are those of hap.py's own command line, with all its files written.
 func (b *bench) compareWorkloads() []workload {
-	typical := b.synthetic("round", func(o *synth.Options) { o.Queries = batchSize })
+	typical := b.typicalRound()
 	pair := b.synthetic("two-contigs", func(o *synth.Options) { o.Contigs = 2 })
-	genome := b.synthetic("genome", func(o *synth.Options) { o.Contigs, o.Length = 22, 112_000_000 })
+	genome := b.genome()
 	few, many := strataSize{50, 170_000}, strataSize{180, 50_000_000}
 	return []workload{
 		callsets("compare, round", typical, "q1", b.compare(strataSize{}), b.happyCompare(strataSize{})),
+		callsets("compare, the MHC's truth against itself", b.public("real-hg002-mhc"), "../truth", b.compare(strataSize{}), b.happyCompare(strataSize{})),
 		callsets("compare, 2 contigs, 50 strata", pair, "q1", b.compare(few), b.happyCompare(few)),
 		callsets("compare, 2 contigs, 50 strata, --ci-alpha", pair, "q1", b.compare(few, "--ci-alpha", "0.05"), nil),
 		callsets("compare, genome", genome, "q1", b.compare(strataSize{}), nil),
@@ -62,7 +62,6 @@ func (b *bench) compare(size strataSize, flags ...string) scorer {
 	}
 }
 
-// happyCompare runs hap.py only once if there are strata, since it then takes minutes.
 func (b *bench) happyCompare(size strataSize) rival {
 	return func(r *round, query string) (*peer, error) {
 		if b.Happy == "" || b.RTG == "" {
@@ -74,11 +73,7 @@ func (b *bench) happyCompare(size strataSize) rival {
 			return nil, err
 		}
 		arguments = append(arguments, "--engine-vcfeval-template", sdf)
-		if size.strata == 0 {
-			return b.timePeer("hap.py", append([]string{b.Happy}, arguments...)...)
-		}
-		m, err := runOnce(exec.Command(b.Happy, arguments...), true)
-		return &peer{"hap.py", m}, err
+		return b.timePeer("hap.py", append([]string{b.Happy}, arguments...)...)
 	}
 }
 

@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"os"
 	"strings"
-
-	"github.com/truthscore/truthscore/internal/testkit/synth"
 )
 
 // tuningWorkloads are what a miner runs to choose between configs.
 func (b *bench) tuningWorkloads() []workload {
-	typical := b.synthetic("round", func(o *synth.Options) { o.Queries = batchSize })
+	typical := b.typicalRound()
 	return []workload{
 		callsets("round, side by side", typical, "q1", b.sideBySide, nil),
 		callsets("round, rank, per callset", typical, "q1", b.rank, b.happy),

@@ -22,6 +22,7 @@ func kindOfRankEvent(event *pb.RankResponse) eventKind {
 		return closingEvent
 	}
 }
+
 // ForgetRound drops a round's version, so that it is settled anew when next seen. It
 // returns the version that the round had, or nil if the round was not known. Of
 // several servers it reaches one, which is enough if they share a state folder.

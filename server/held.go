@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"crypto/rand"
 	"os"
 	"sync"
@@ -12,8 +13,9 @@ import (
 	"github.com/truthscore/truthscore/internal/files/store"
 )
 
-// maxChecksumBytes is the size up to which a file is checksummed after each job if
-// its metadata cannot be trusted. It covers a round's truth, for under a millisecond.
+// maxChecksumBytes is the size up to which a file is checksummed after each job, since
+// a write through a mapping need not move its timestamps, even on a disk. It covers a
+// round's truth, for under a millisecond.
 const maxChecksumBytes = 4 << 20
 
 // heldFile is a file that a call has open.
@@ -49,14 +51,11 @@ func heldByPath(name string, handle *os.File) *heldFile {
 		"%s changed while it was in use; send the request again, and replace such a file by renaming another over it", name)
 	// A file that cannot be stamped fails its first check.
 	h.opened, _ = stamp.Of(handle)
-	h.id = localfile.Identity(handle, time.Now())
-	switch {
-	case h.id != "":
-	case h.opened.Size() <= maxChecksumBytes:
+	if h.opened.Size() <= maxChecksumBytes {
 		h.opened, _ = stamp.WithChecksum(handle)
 		h.id = h.opened.String()
-	default:
-		h.id = rand.Text()
+	} else {
+		h.id = cmp.Or(localfile.Identity(handle, time.Now()), rand.Text())
 	}
 	return h
 }

@@ -50,7 +50,7 @@ func newMeddledBatch(t *testing.T, cfg Config, meddle func()) meddledBatch {
 	b.want = must(b.client.Results(t.Context(), b.req))[0].GetScore()
 	callset := b.req.GetQueries()[0].GetVcf().GetSource()
 	b.req.Queries = nil
-	for _, name := range strings.Split("0123456789", "") {
+	for name := range strings.SplitSeq("0123456789", "") {
 		b.req.Queries = append(b.req.Queries, &pb.Query{Vcf: &pb.File{Name: name, Source: callset}})
 	}
 	b.cfg.Engine = meddlingEngine{b.cfg.Engine, "5", meddle, new(atomic.Bool)}

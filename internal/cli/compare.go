@@ -130,13 +130,13 @@ func (c *compareCommand) print(a *app, result *pb.CompareResult, stale []string)
 	} else if err := c.appendToLog(notes.String()); err != nil {
 		return err
 	}
-	text := happyBanner + "\n"
+	lines := []string{happyBanner}
 	if !c.Running.Quiet && !c.Running.Verbose {
 		for line := range strings.Lines(result.GetSummaryText()) {
-			text += printable(strings.TrimSuffix(line, "\n")) + "\n"
+			lines = append(lines, printable(strings.TrimSuffix(line, "\n")))
 		}
 	}
-	_, err := io.WriteString(a.stdout, text)
+	_, err := io.WriteString(a.stdout, strings.Join(lines, "\n")+"\n")
 	return err
 }
 

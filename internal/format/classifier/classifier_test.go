@@ -13,10 +13,9 @@ import (
 	"github.com/truthscore/truthscore/internal/format/text"
 )
 
-const (
-	truthFile        Format = "truth"
-	centrifugeHeader        = "readID\tseqID\ttaxID\tscore\t2ndBestScore\thitLength\tqueryLength\tnumMatches\n"
-)
+const truthFile Format = "truth"
+
+const centrifugeHeader = "readID\tseqID\ttaxID\tscore\t2ndBestScore\thitLength\tqueryLength\tnumMatches\n"
 
 // read spells the format and then each line as "id/mate=taxid:length", after "+" if it continues a read.
 func read(expected Format, content string) (string, error) {

@@ -203,7 +203,7 @@ func (f *File) field(line []byte, column int) (field []byte) {
 
 // cutField is bytes.Cut for one byte. The rest is nil after the last field.
 func cutField(line []byte, separator byte) (field, rest []byte) {
-	if end := bytes.IndexByte(line, separator); end >= 0 { //nolint:modernize // bytes.Cut is slower, and this runs several times a read.
+	if end := bytes.IndexByte(line, separator); end >= 0 { // bytes.Cut is slower, and this runs several times a read.
 		return line[:end], line[end+1:]
 	}
 	return line, nil

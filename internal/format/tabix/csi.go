@@ -25,7 +25,7 @@ func (l leaf) End() int   { return l.Start() + 1 }
 // bins and searches all bins for each record.
 func encodeCSI(contigs []*Contig) ([]byte, error) {
 	index := csi.New(leafBits, csi.DefaultDepth)
-	index.Version = 1 // htslib reads no other
+	index.Version = 1                                      // htslib reads no other
 	index.Auxilliary = appendColumnsAndNames(nil, contigs) //nolint:misspell // The field is biogo's.
 	for id, c := range contigs {
 		bin, uncounted := leaf{contig: id}, c.records

@@ -85,7 +85,7 @@ func (a *axis) bin(records []*pb.Record) []bin {
 	a.extend(records)
 	width := a.binWidth()
 	var bins []bin
-	for _, r := range records { // in order, so a bin's records come together
+	for _, r := range records { // They are in order, so a bin's records come together.
 		next := bin{span: a.spans[r.GetContig()]}
 		if next.span != nil {
 			next.start = offset(r) / width * width

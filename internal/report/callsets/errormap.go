@@ -75,7 +75,7 @@ func (r *ruler) markPositions(s *span) {
 	origin, length := s.first/r.width*r.width, int64(r.Columns)*r.width
 	step := int64(chart.Ticks(float64(length), 6)[1])
 	for at := (origin/step + 1) * step; at < origin+length; at += step {
-		const margin = 4 // percent, for half of a label
+		const margin = 4 // This many percent hold half of a label.
 		if left := r.percent(float64(at-origin) / float64(r.width)); left > margin && left < 100-margin {
 			r.Labels = append(r.Labels, label{Text: bases(at, max(s.last, step)), Left: left})
 		}
@@ -140,7 +140,8 @@ func (r *ruler) draw(callsets ...[]bin) *errorMap {
 func (r *ruler) layer(columns []tally, which int, one, many string) layer {
 	total, peak := 0, 0
 	for i, t := range columns {
-		if total += int(t[which].all); t[which].all > columns[peak][which].all {
+		total += int(t[which].all)
+		if t[which].all > columns[peak][which].all {
 			peak = i
 		}
 	}

@@ -67,4 +67,3 @@ func (p *Page) WriteSVG(w io.Writer) error {
 	_, err := io.WriteString(w, p.SVG())
 	return err
 }
-

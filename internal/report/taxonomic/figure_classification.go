@@ -3,6 +3,7 @@ package taxonomic
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -40,8 +41,8 @@ func (r *Result) sensitivityFigure() *chart.Page {
 	page.Plot(margin, plotTop, panelSide+margin, panelSide, axes)
 	keyEnd := page.Key(keyLeft, plotTop+8, names)
 	notes := definitions
-	for _, name := range undefined {
-		notes += " " + name + " has no precision, and is not shown."
+	if len(undefined) > 0 {
+		notes += " Not shown, for want of a precision: " + strings.Join(undefined, ", ") + "."
 	}
 	caption(page, max(plotTop+panelSide, keyEnd)+28, r.atRank("Reads classified")+". "+notes)
 	return page

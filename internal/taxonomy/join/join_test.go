@@ -53,11 +53,11 @@ type outcome struct {
 func joinWith(method func(*Joiner, context.Context, Sample, func(*Read) error) (*Summary, error), s Sample) (o outcome, err error) {
 	j := New(Options{Details: true, Workers: 3})
 	o.Summary, err = method(j, context.Background(), s, func(r *Read) error {
-		read := fmt.Sprintf("%s/%d %s", r.ID, r.Mate, j.Labels.Label(r.Truth))
+		read := []string{fmt.Sprintf("%s/%d", r.ID, r.Mate), j.Labels.Label(r.Truth)}
 		for _, call := range r.Calls {
-			read += " " + j.Labels.Label(call)
+			read = append(read, j.Labels.Label(call))
 		}
-		o.Reads = append(o.Reads, read)
+		o.Reads = append(o.Reads, strings.Join(read, " "))
 		return nil
 	})
 	if err != nil {

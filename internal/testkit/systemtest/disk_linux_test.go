@@ -1,6 +1,7 @@
 package systemtest
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/signal"
@@ -98,7 +99,7 @@ func TestAStoredFileThatIsCutShortIsUploadedAgain(t *testing.T) {
 	stored := must(filepath.Glob(s.storePath("sha256/*")))
 	for _, path := range stored {
 		content := must(os.ReadFile(path))
-		lastLine := strings.LastIndexByte(string(content[:len(content)-1]), '\n') + 1
+		lastLine := bytes.LastIndexByte(content[:len(content)-1], '\n') + 1
 		if err := os.WriteFile(path, content[:lastLine], 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -22,7 +22,7 @@ func TestAPrivateServerReadsInPlaceAndEndsWithItsParent(t *testing.T) {
 		t.Run(end, func(t *testing.T) {
 			// Settings that are meant for another server must not reach this one.
 			m := newMachine(t, "TRUTHSCORE_TOKEN=other", "TRUTHSCORE_LISTEN=nonsense", "TRUTHSCORE_METRICS_LISTEN=nonsense")
-			dir := must(os.MkdirTemp("", "")) // A socket's path must be short.
+			dir := must(os.MkdirTemp("", "")) //nolint:usetesting // A socket's path must be short.
 			defer os.RemoveAll(dir)
 			parent := exec.Command("bash", "-c", `exec -a truthscore "$0" serve --private "$1" <&0 & echo $! >&2; wait`, must(os.Executable()), dir)
 			parent.Env = m.env

@@ -210,9 +210,9 @@ func TestAForgottenRoundIsNewToEveryServer(t *testing.T) {
 
 func TestThePlatformGetsAsLongAsValidatorsGiveIt(t *testing.T) {
 	s := newSite(t)
-	for text, want := range map[string]time.Duration{"": time.Minute, "7": 7 * time.Second, " 2.5": 2500 * time.Millisecond, "2m": 2 * time.Minute} {
+	for text, want := range map[string]time.Duration{"": time.Minute, "7": 7 * time.Second, "2.5": 2500 * time.Millisecond, "2m": 2 * time.Minute} {
 		s.PlatformTimeout = 0
-		s.check(s.PlatformTimeout.UnmarshalText([]byte(text)))
+		s.check(s.PlatformTimeout.UnmarshalText([]byte(" " + text)))
 		if got := s.start().platform.client.Timeout; got != want {
 			t.Errorf("%q gives %v", text, got)
 		}

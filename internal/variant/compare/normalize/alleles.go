@@ -19,7 +19,7 @@ const (
 	Usable AltKind = iota
 	// Ignored ALTs, * and <NON_REF>, become missing in the GT.
 	Ignored
-	// An Unreadable ALT fails its record, and is missing like all that follow it.
+	// Unreadable is an ALT that fails its record, and is missing like all that follow it.
 	Unreadable
 )
 
