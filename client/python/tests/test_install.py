@@ -78,13 +78,13 @@ def build(*arguments):
     return arguments[1] / subprocess.check_output(command, text=True).strip()
 
 
-def test_the_wheel_scores_with_no_go_and_no_server(environment, tmp_path, job, round_):
+def test_the_wheel_scores_with_no_go_and_no_server(environment, tmp_path, job, round_, monkeypatch):
     system = subprocess.check_output(["go", "env", "GOOS", "GOARCH"], text=True).split()
     environment.install(build("wheel", tmp_path / "dist", "-".join(system)))
     environment.check_that_it_scores(job, round_)
-    hooked = "import os, sys; os.environ['TRUTHSCORE_MINOS'] = 'on'; os.execv(sys.executable, "
-    hooked += """[sys.executable, '-c', 'import sys; print(*sys.modules)'])"""
-    modules = environment.run("python", "-c", hooked).stdout.split()
+
+    monkeypatch.setenv("TRUTHSCORE_MINOS", "on")
+    modules = environment.run("python", "-c", "import sys; print(*sys.modules)").stdout.split()
     assert "truthscore_minos" in modules
     assert "grpc" not in modules
 

@@ -1,9 +1,12 @@
 import asyncio
+import gzip
 import json
+import mmap
 import os
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -35,7 +38,9 @@ def python(script, job, **options):
 
 
 def test_scores_with_no_server_and_copies_nothing(unset, client, job):
-    assert HappyScorer().score_vcf(**job) == HappyScorer(client=client).score_vcf(**job) != None  # noqa: E711
+    metrics = HappyScorer().score_vcf(**job)
+    assert metrics
+    assert metrics == HappyScorer(client=client).score_vcf(**job)
     folder = running().folder
     assert folder.stat().st_mode & 0o777 == 0o700
     assert not [file for file in folder.rglob("*") if file.is_file() and file.stat().st_size > 99]
@@ -166,3 +171,17 @@ def test_a_batch_resumes_after_a_restart_but_not_on_another_truth(demo, round_, 
             list(events)
     else:
         assert len([result for result in results(events) if result.score]) == 299
+
+
+def test_a_truth_written_through_a_mapping_is_read_anew(demo, round_):
+    def score(truth):
+        return truthscore.score_vcf(demo / "careful.vcf.gz", **round_ | {"truth": truth})[0].score
+
+    content = gzip.decompress(round_["truth"].read_bytes())
+    (truth := demo / "truth.vcf").write_bytes(content)
+    with truth.open("r+b") as file, mmap.mmap(file.fileno(), 0) as mapped:
+        mapped[:] = content
+        time.sleep(3.1)  # until the timestamps have settled
+        before = score(truth)
+        mapped[:] = content.replace(b"1/1", b"0/1")
+        assert score(truth) == score(bytes(mapped)) != before

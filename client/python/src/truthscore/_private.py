@@ -5,7 +5,6 @@ and its parent, and so ends with this process however that ends.
 """
 
 import atexit
-import importlib.metadata
 import os
 import shutil
 import subprocess
@@ -113,6 +112,8 @@ if hasattr(os, "register_at_fork"):
 
 def _binary() -> str:
     """Prefer the program that was installed with this package, since it has the same version."""
+    import importlib.metadata  # It is slow to import, and a named server has no use for it.
+
     with suppress(importlib.metadata.PackageNotFoundError):
         for file in importlib.metadata.files("truthscore") or []:
             if file.name == "truthscore" and os.access(path := str(file.locate()), os.X_OK):
