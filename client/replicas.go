@@ -59,7 +59,7 @@ func newEndpoint(address string, options Options) (*endpoint, error) {
 	name := strings.TrimPrefix(address, "dns:///")
 	host, port, err := net.SplitHostPort(name)
 	if err == nil && host != "" && host != "unix" && net.ParseIP(host) == nil && !strings.Contains(port, "/") && !proxied(name) {
-		e.host, e.port, e.dial = host, port, append(dial, grpc.WithNoProxy())
+		e.host, e.port, e.dial = host, port, slices.Concat(dial, []grpc.DialOption{grpc.WithNoProxy()})
 		if options.TLS == nil || options.TLS.ServerName == "" {
 			e.dial = append(e.dial, grpc.WithAuthority(name)) // the name that the certificate must have
 		}
