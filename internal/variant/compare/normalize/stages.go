@@ -82,6 +82,9 @@ func (p *pipeline) shiftLeft() {
 // be bare or anchored on the right.
 func shifted(ref *fasta.Sequence, e edit.Edit, floor int32) edit.Edit {
 	e = e.Trim(1)
+	if e.Ref == e.Alt {
+		return e // It changes nothing, and so could roll without end (RefVar.cpp).
+	}
 	if e.IsBareInsertion() || len(e.Ref) == 1 && len(e.Alt) > 1 && e.Alt[0] == e.Ref[0] {
 		floor++
 	}
