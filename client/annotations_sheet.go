@@ -30,6 +30,7 @@ func SheetOutputs(path string) (outputs []*pb.ClassifierOutput, err error) {
 	}
 	rows := csv.NewReader(strings.NewReader(text))
 	rows.Comma, rows.FieldsPerRecord = sheetSeparator(text), -1
+	rows.LazyQuotes = rows.Comma == '\t' // Programs that write TSV do not quote.
 	var headings []string
 	for {
 		cells, err := rows.Read()

@@ -60,7 +60,7 @@ func (n *notes) addSkipped(files []layout.Skipped) {
 		{layout.CombinedTable, "Skipped as a combined table"},
 		{layout.ReportTable, "Skipped as part of a report"},
 		{layout.PackedCopy, "Skipped as the packed copy of another input"},
-		{layout.NoRows, "Skipped for having no reads"},
+		{layout.NoRows, "Skipped as empty of reads"},
 		{layout.FeatureTable, "Skipped as a feature table, with no taxid column"},
 		{layout.OtherFile, "Skipped as named neither *.csv nor <sample>_<run>.<tool>.out"},
 	} {

@@ -74,8 +74,10 @@ func (p *plan) addNamed() error {
 	}
 	switch {
 	case len(p.tables)+len(p.samples) == 0:
-		return fault.New(fault.MalformedFile, "%s no reads to score", subject)
-	case len(p.annotators) == 0:
+		var why notes
+		why.addSkipped(p.Skipped)
+		return fault.New(fault.MalformedFile, "%s no reads to score. %s", subject, strings.Join(why, " "))
+	case len(p.annotators) == 0 && p.Truth == 0: // With one, addTruth says more.
 		return fault.New(fault.MalformedFile, "%s no annotator: no column is headed %s<tool>", subject, table.AnnotatorPrefix)
 	}
 	return nil

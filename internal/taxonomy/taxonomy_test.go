@@ -117,7 +117,7 @@ func TestJoinKeepsSamplesApart(t *testing.T) {
 	}
 	notes := strings.Join(score(t, 2, files...).Notes(false), "\n")
 	for _, want := range []string{
-		"Skipped as part of a report: confusion.csv", "Skipped for having no reads: header.csv",
+		"Skipped as part of a report: confusion.csv", "Skipped as empty of reads: header.csv",
 		`a_1.kaiju.out: sample "a", annotator kaiju, format kaiju, 2 reads; it lacks 0 of the 2 listed`,
 		"a_1.kaiju.out: skipped 1 line with a repeated read id", "each mate counts as a read", `Sample "b": 1 annotator is missing`,
 	} {

@@ -97,6 +97,23 @@ func TestRefusalsNameTheLineAndCause(t *testing.T) {
 	}
 }
 
+func TestAFileAsSpreadsheetsSaveItGivesTheCleanFilesReads(t *testing.T) {
+	want, _ := read(Pairs, "seq,length,taxid\nr,150,562\ns,100000,7\n")
+	for name, content := range map[string]string{
+		"a quoted comma":   "seq,\"name, full\",length,taxid\nr,\"a \"\"b\"\", c\",150,562\ns,,100000,7\n",
+		"two files joined": "seq,length,taxid\nr,150,562\n\ufeffseq,length,taxid\n\ufeffs,100000,7\n",
+		"floats":           "seq,length,taxid\nr,150.0,562\ns,1e+05,7\n",
+		"CAMI's keys":      "seq,length,taxid\n@Ranks:genus,species\nr,150,562\ns,100000,7\n",
+	} {
+		if got, err := read(Pairs, content); got != want || err != nil {
+			t.Errorf("%s: got %q, %v, want %q", name, got, err, want)
+		}
+	}
+	if _, err := read(Bioboxes, "@@SEQUENCEID\tTAXID\n@SampleID:a\nr\t5\n"); err != nil {
+		t.Errorf("a SampleID below the header gave %v", err)
+	}
+}
+
 func TestABlockNeverEndsInsideAReadsMatches(t *testing.T) {
 	content, want := []byte(centrifugeHeader), []byte(Centrifuge)
 	for i := range 20_000 {

@@ -30,6 +30,9 @@ type File struct {
 	text      *blocks.Reader
 	separator byte
 	header    []byte // nil if there is none
+	// namesSample tells that a SampleID stands above the header, and firstLine is the line below it.
+	namesSample bool
+	firstLine   int
 	// twoFields, if set, is the error for a line with a third field.
 	twoFields error
 }
@@ -84,7 +87,7 @@ func (f *File) open(name string, stream *text.Stream, isTruth bool) (err error) 
 		headings := f.headings(line)
 		switch {
 		case isHeader(line, headings):
-			f.header = bytes.Clone(line)
+			f.header, f.namesSample, f.firstLine = bytes.Clone(line), samples > 0, number+1
 			f.text.Skip(end)
 			if err := f.readHeader(headings, isTruth); err != nil {
 				return format.Locate(name, number, err).Because(err)
@@ -114,7 +117,12 @@ func (f *File) open(name string, stream *text.Stream, isTruth bool) (err error) 
 
 // headings returns a line's fields as they would be matched in a header.
 func (f *File) headings(line []byte) []string {
-	headings := strings.Split(strings.ToLower(string(line)), string(f.separator))
+	var headings []string
+	for rest := bytes.ToLower(line); rest != nil || headings == nil; {
+		var heading []byte
+		heading, rest = cutField(rest, f.separator)
+		headings = append(headings, string(heading))
+	}
 	headings[0] = strings.TrimLeft(strings.TrimPrefix(headings[0], "@@"), `#" `)
 	for i, heading := range headings {
 		headings[i] = strings.Trim(heading, `" `)
@@ -182,10 +190,17 @@ func (f *File) readHeader(headings []string, isTruth bool) error {
 }
 
 // isRemark reports whether a line is blank, a comment or "@Key:value". A read id can
-// look like the last, as "@M001:23" does, but then another field follows it.
+// look like the last, as "@M001:23" does, but then another field follows it. So
+// may one of CAMI's own keys.
 func isRemark(line []byte, separator byte) bool {
 	line = bytes.TrimRight(line, " \t,")
-	return len(line) == 0 || line[0] == '#' || line[0] == '@' && bytes.IndexByte(line, ':') > 1 && bytes.IndexByte(line, separator) < 0
+	if len(line) == 0 || line[0] != '@' {
+		return len(line) == 0 || line[0] == '#'
+	}
+	isKey := func(key string) bool { return hasPrefixFold(line, key) }
+	return bytes.IndexByte(line, ':') > 1 && bytes.IndexByte(line, separator) < 0 || slices.ContainsFunc(camiKeys, isKey)
 }
+
+var camiKeys = []string{"@Version:", "@SampleID:", "@Ranks:", "@TaxonomyID:"}
 
 func isSampleID(line []byte) bool { return hasPrefixFold(line, "@SampleID:") }

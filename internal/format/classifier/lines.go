@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/truthscore/truthscore/internal/format"
@@ -81,12 +82,13 @@ func (l *Lines) Next() bool {
 		if end > 0 && line[end-1] == '\r' {
 			line = line[:end-1]
 		}
+		line = bytes.TrimPrefix(line, []byte("\ufeff")) // Files that were joined keep theirs.
 		l.line, l.rest = line, l.rest[end+1:]
 		l.Number++
 		// The first byte rules out a remark on most lines, and is quicker to test.
 		mayBeRemark := len(line) == 0 || line[0] <= ',' || line[0] == '@'
 		if mayBeRemark && isRemark(line, l.file.separator) || bytes.Equal(line, l.file.header) || l.file.isTotal(line) {
-			if l.file.Format == Bioboxes && isSampleID(line) {
+			if l.file.Format == Bioboxes && isSampleID(line) && (l.file.namesSample || l.ID != nil || l.block.Line > l.file.firstLine) {
 				l.err = errSecondSample
 				return false
 			}
@@ -186,8 +188,8 @@ func (l *Lines) Length() uint32 {
 		return 0
 	}
 	first, _ := cutField(l.file.field(l.line, l.file.length), '|')
-	length, err := strconv.ParseUint(string(bytes.TrimSpace(first)), 10, 32)
-	if err != nil {
+	length, err := strconv.ParseFloat(string(bytes.TrimSpace(first)), 64) // R writes 100000 as 1e+05.
+	if err != nil || length < 1 || length > math.MaxUint32 || length != math.Trunc(length) {
 		return 0
 	}
 	return uint32(length)
@@ -201,10 +203,26 @@ func (f *File) field(line []byte, column int) (field []byte) {
 	return unquote(field)
 }
 
-// cutField is bytes.Cut for one byte. The rest is nil after the last field.
+// cutField returns the first field and the rest, which is nil after the last field.
 func cutField(line []byte, separator byte) (field, rest []byte) {
+	if separator == ',' && len(line) > 0 && line[0] == '"' {
+		return cutQuoted(line)
+	}
 	if end := bytes.IndexByte(line, separator); end >= 0 { // bytes.Cut is slower, and this runs several times a read.
 		return line[:end], line[end+1:]
+	}
+	return line, nil
+}
+
+// cutQuoted is cutField for CSV, in which a comma between quotes is text.
+func cutQuoted(line []byte) (field, rest []byte) {
+	quoted := false
+	for i, b := range line {
+		if b == '"' {
+			quoted = !quoted
+		} else if b == ',' && !quoted {
+			return line[:i], line[i+1:]
+		}
 	}
 	return line, nil
 }

@@ -32,8 +32,10 @@ func CheckLabel(cell string) error {
 // trimHeading also removes the byte-order mark of a table that was appended to another.
 func trimHeading(cell string) string { return strings.TrimSpace(strings.TrimPrefix(cell, "\ufeff")) }
 
-// isHeading reports whether a cell can only be a heading. "taxid_562" and "tax_A" can be labels.
+// isHeading reports whether a cell can only be a heading. "taxid_562_a" and "tax_A" can be labels.
 func isHeading(cell string) bool {
 	text := trimHeading(cell)
-	return strings.EqualFold(text, TruthHeading) || hasPrefixFold(text, AnnotatorPrefix) && strings.TrimLeft(annotatorIn(text), digits) != ""
+	annotator := annotatorIn(text)
+	number, _, _ := strings.Cut(annotator, "_")
+	return strings.EqualFold(text, TruthHeading) || hasPrefixFold(text, AnnotatorPrefix) && strings.TrimLeft(number, digits) != ""
 }

@@ -18,6 +18,9 @@ var italicRanks = []string{"genus", "subgenus", "species group", "species subgro
 // epithet, but no "sp.", strain or number. After "Candidatus", the rest is upright.
 var latinName = regexp.MustCompile(`^(Candidatus|\[?[A-Z][a-z]+\]?(?: [a-z-]{2,})?)(?: |$)`)
 
+// virusName matches the common names that NCBI has for many viruses, which are upright.
+var virusName = regexp.MustCompile(` .*(virus|phage)\b`)
+
 // taxonName is a taxon's name and label, with the style to write them in.
 type taxonName struct {
 	text  string
@@ -37,7 +40,7 @@ func (r *Result) taxonName(label string, style chart.Style) taxonName {
 	if name == "" {
 		return taxonName{style.Fit(label, maxNameWidth), style}
 	}
-	if latin := latinName.FindStringSubmatch(name); latin != nil && slices.Contains(italicRanks, r.ranks[label]) {
+	if latin := latinName.FindStringSubmatch(name); latin != nil && !virusName.MatchString(name) && slices.Contains(italicRanks, r.ranks[label]) {
 		style.Italics = len(latin[1])
 	}
 	return taxonName{style.Fit(name, maxNameWidth) + " (" + label + ")", style}

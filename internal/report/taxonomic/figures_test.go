@@ -107,6 +107,7 @@ func TestItalics(t *testing.T) {
 		"Bacillus sp. 157":                "Bacillus",
 		"[Clostridium] innocuum":          "[Clostridium] innocuum",
 		"Candidatus Pelagibacter ubique":  "Candidatus",
+		"Influenza A virus":               "",
 		"uncultured Bacteroides sp. HF10": "",
 	} {
 		r.names["1"] = name

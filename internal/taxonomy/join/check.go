@@ -29,6 +29,10 @@ func (r *reads) findPairing() (pairing, error) {
 		if !p.truth && truth.conflictLine != 0 {
 			return p, format.Malformed.At(r.files[0].Name, truth.conflictLine, "the read %.200q has two taxids; give it one", truth.conflictID)
 		}
+		if p.truth && truth.surplusLine != 0 {
+			return p, format.Malformed.At(r.files[0].Name, truth.surplusLine,
+				"the read id %.200q is repeated more often than two mates explain; give each read one line, with one taxid", truth.surplusID)
+		}
 	}
 	for i, counts := range r.counts {
 		if counts.perMate() && counts.surplusLine != 0 {

@@ -39,6 +39,7 @@ type idCounts struct {
 	// surplusLine is the first line that cannot be a mate: an id's third, or its second
 	// with one suffix.
 	surplusLine int
+	surplusID   string
 	// conflictLine is the first line whose call differs from the first one for its id.
 	conflictLine int
 	conflictID   string
@@ -59,7 +60,7 @@ func (c *idCounts) add(lines *idLines, next call, id []byte) {
 func (c *idCounts) addRepeat(lines *idLines, next call, id []byte) {
 	isThird, mate := lines.second.present(), next.entry.mate()
 	if c.surplusLine == 0 && (isThird || mate != 0 && mate == lines.first.mate()) {
-		c.surplusLine = next.line
+		c.surplusLine, c.surplusID = next.line, string(id)
 	}
 	if c.conflictLine == 0 && next.entry.code() != lines.first.code() {
 		c.conflictLine, c.conflictID = next.line, string(id)

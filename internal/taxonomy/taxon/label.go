@@ -103,7 +103,8 @@ func wholeNumber(text string) (string, bool) {
 	}
 	whole, text := cutDigits(text)
 	fraction := ""
-	if text != "" && (text[0] == '.' || text[0] == ',') {
+	// A comma is a decimal point only before an exponent: "29,000" could be thousands.
+	if strings.HasPrefix(text, ".") || strings.HasPrefix(text, ",") && strings.ContainsAny(text, "eE") {
 		fraction, text = cutDigits(text[1:])
 	}
 	shift := -len(fraction)

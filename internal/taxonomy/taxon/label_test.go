@@ -9,7 +9,7 @@ import (
 func TestParseLabel(t *testing.T) {
 	for want, cells := range map[string][]string{
 		"0":                       {"", " ", "NA", "nAn", "None", "<NA>", "#N/A N/A", "-1.#IND", "0.0", "-0", "0e5"},
-		"562":                     {"562", " 562\t", "562.", "562.000", "562,0", "+562", "0562", "5.62e2", "56200E-2", "５６２", "2|1224||562|", "txid562[Organism]", "K-12 (taxid 562)", "taxid unknown 7, kraken:TaxID|562"},
+		"562":                     {"562", " 562\t", "562.", "562.000", "+562", "0562", "5.62e2", "56200E-2", "５６２", "2|1224||562|", "txid562[Organism]", "K-12 (taxid 562)", "taxid unknown 7, kraken:TaxID|562"},
 		"100000":                  {"1e+05", "1E+05", "1,00E+05"},
 		"12345678901234567890123": {"12345678901234567890123.0"},
 		"-1":                      {"-1.0"},
@@ -29,7 +29,7 @@ func TestParseLabel(t *testing.T) {
 }
 
 func TestJoinedNumbersAreRefused(t *testing.T) {
-	for _, cell := range []string{"562;623", "2; 1224;", "562,623"} {
+	for _, cell := range []string{"562;623", "2; 1224;", "562,623", "29,000", "562,0"} {
 		if label, err := ParseLabel(cell); err == nil || !strings.Contains(err.Error(), cell) {
 			t.Errorf("%s: got %q, %v", cell, label, err)
 		}
