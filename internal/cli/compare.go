@@ -93,6 +93,9 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	defer files.discard()
+	if err := c.appendToLog(""); err != nil { // A log that cannot be written must not fail a finished run.
+		return err
+	}
 
 	var result *pb.CompareResult
 	bar := a.newProgress("Comparing")
@@ -125,18 +128,23 @@ func (c *compareCommand) print(a *app, result *pb.CompareResult, stale []string)
 	if len(stale) > 0 {
 		printNotes(&notes, []string{"warning: these are left from an earlier run: " + strings.Join(stale, ", ")})
 	}
+	var summary strings.Builder
+	for line := range strings.Lines(result.GetSummaryText()) {
+		fmt.Fprintln(&summary, printable(strings.TrimSuffix(line, "\n")))
+	}
+	printed := happyBanner + "\n"
+	switch {
+	case c.Running.Verbose: // hap.py then logs the summary.
+		notes.WriteString(summary.String())
+	case !c.Running.Quiet:
+		printed += summary.String()
+	}
 	if c.Running.Logfile == "" {
 		fmt.Fprint(a.stderr, notes.String())
 	} else if err := c.appendToLog(notes.String()); err != nil {
 		return err
 	}
-	lines := []string{happyBanner}
-	if !c.Running.Quiet && !c.Running.Verbose {
-		for line := range strings.Lines(result.GetSummaryText()) {
-			lines = append(lines, printable(strings.TrimSuffix(line, "\n")))
-		}
-	}
-	_, err := io.WriteString(a.stdout, strings.Join(lines, "\n")+"\n")
+	_, err := io.WriteString(a.stdout, printed)
 	return err
 }
 

@@ -118,7 +118,7 @@ func (run *comparison) decide(ctx context.Context, c *truthContig, spare []ga4gh
 	}
 	lines, err := prepared.matcher.lines(ctx, spare, q, run.detail, notes)
 	traceMerges(lines, q.merged)
-	return ga4gh.Contig{Name: c.name, Lines: lines, Padding: prepared.padding}, err
+	return ga4gh.Contig{Name: c.name, Lines: lines, Padding: prepared.padding, ScoreLast: run.options.Engine == XCmp}, err
 }
 
 // traceMerges names the second source of each line whose query record had two. Such a
@@ -162,6 +162,8 @@ func (t *Truth) callsByContig(query *vcf.File, notes Notes) (map[string]*vcf.Con
 			return nil, fault.New(fault.AmbiguousSex, "%s has both haploid and heterozygous calls on X, so hap.py would take the sample for female "+
 				"and count the haploid calls of %s as errors; pass --gender male if it is male, or --gender auto for hap.py's guess", t.name, query.Name)
 		}
+		notes.Add(Warning, TruthInput, "ambiguous_sex", 1)
+	} else if t.mayBeMale(query) {
 		notes.Add(Warning, TruthInput, "ambiguous_sex", 1)
 	}
 	return calls, nil

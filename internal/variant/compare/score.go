@@ -44,7 +44,10 @@ func setScores(records []vcf.Record, scores *vcf.Values, rewritten bool) {
 // sixDigits returns a score after htslib has written it, with six significant digits.
 func sixDigits(score float32) float32 {
 	number := float64(score)
-	if score == 0 || math.Abs(number) < 1e4 && score == float32(math.Round(number*100)/100) {
+	if score == 0 {
+		return 0 // This drops the sign of -0.
+	}
+	if math.Abs(number) < 1e4 && score == float32(math.Round(number*100)/100) {
 		return score // Most scores have no more digits, and formatting is slow.
 	}
 	if size := math.Abs(number); size >= 1e-4 && size <= 999999 {

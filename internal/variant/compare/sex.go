@@ -50,7 +50,19 @@ func isSexContig(name string) bool { return slices.Contains([]string{"X", "Y", "
 
 // sexMatters reports whether an unclear guess changes how the query's compared calls are read.
 func (t *Truth) sexMatters(query *vcf.File) bool {
-	return t.unclearSex && slices.ContainsFunc(query.Contigs, func(c *vcf.Contig) bool {
+	return t.unclearSex && t.hasHaploidCall(query)
+}
+
+// mayBeMale reports the other signs that a guess of female costs correct calls: haploid
+// calls where the truth gave no hint, as on Y alone, or an unclear truth under xcmp, which
+// does not match its haploid calls with homozygous ones.
+func (t *Truth) mayBeMale(query *vcf.File) bool {
+	guessedFemale := !t.male && t.options.Sex != Female
+	return guessedFemale && (t.hasHaploidCall(query) || t.unclearSex && t.options.Engine == XCmp)
+}
+
+func (t *Truth) hasHaploidCall(query *vcf.File) bool {
+	return slices.ContainsFunc(query.Contigs, func(c *vcf.Contig) bool {
 		if !isSexContig(c.Name) || t.byName[c.Name] == nil {
 			return false
 		}

@@ -20,6 +20,8 @@ type Contig struct {
 	Lines []Line
 	// Padding is what the truth's records added to the confident regions.
 	Padding []bed.Interval
+	// ScoreLast has QQ written after the other fields of a sample, as xcmp does.
+	ScoreLast bool
 }
 
 // Line is one site, with what the truth and the query say there.

@@ -3,15 +3,19 @@ package ga4gh
 import "strconv"
 
 // appendRow appends the line as a record of the annotated VCF.
-func (l *Line) appendRow(b []byte, contig string, regions []byte) []byte {
-	b = append(append(b, contig...), '\t')
+func (l *Line) appendRow(b []byte, contig *Contig, regions []byte) []byte {
+	b = append(append(b, contig.Name...), '\t')
 	b = strconv.AppendInt(b, int64(l.Pos)+1, 10)
 	b = append(append(b, "\t.\t"...), l.Ref...)
 	b = append(append(b, '\t'), orDot(l.Alt)...)
 	b = append(append(b, "\t.\t"...), orDot(l.Filter)...)
 	b = l.appendInfo(append(b, '\t'), regions)
-	b = l.Truth.appendTo(append(b, "\tGT:BD:BK:QQ:BI:BVT:BLT\t"...))
-	b = l.Query.appendTo(append(b, '\t'))
+	keys := "\tGT:BD:BK:QQ:BI:BVT:BLT\t"
+	if contig.ScoreLast {
+		keys = "\tGT:BD:BK:BI:BVT:BLT:QQ\t"
+	}
+	b = l.Truth.appendTo(append(b, keys...), contig.ScoreLast)
+	b = l.Query.appendTo(append(b, '\t'), contig.ScoreLast)
 	return append(b, '\n')
 }
 
@@ -42,16 +46,27 @@ func (r Region) appendTo(b []byte) []byte {
 	return b
 }
 
-func (s *Side) appendTo(b []byte) []byte {
-	for _, field := range [...]string{s.GT.String(), s.Decision.String(), s.Match.String()} {
-		b = append(append(b, field...), ':')
+func (s *Side) appendTo(b []byte, scoreLast bool) []byte {
+	b = appendFields(append(b, s.GT.String()...), s.Decision.String(), s.Match.String())
+	if !scoreLast {
+		b = s.appendScore(b)
 	}
-	if s.HasQual {
-		b = strconv.AppendFloat(b, float64(s.Qual), 'g', 6, 32)
-	} else {
-		b = append(b, '.')
+	b = appendFields(b, s.Tags.String(), s.Type.String(), s.Zygosity.String())
+	if scoreLast {
+		b = s.appendScore(b)
 	}
-	for _, field := range [...]string{s.Tags.String(), s.Type.String(), s.Zygosity.String()} {
+	return b
+}
+
+func (s *Side) appendScore(b []byte) []byte {
+	if !s.HasQual {
+		return append(b, ":."...)
+	}
+	return strconv.AppendFloat(append(b, ':'), float64(s.Qual), 'g', 6, 32)
+}
+
+func appendFields(b []byte, fields ...string) []byte {
+	for _, field := range fields {
 		b = append(append(b, ':'), field...)
 	}
 	return b

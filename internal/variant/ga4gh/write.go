@@ -53,7 +53,7 @@ func EncodeWith(contig Contig, length int32, appendRegions RegionsFunc) (*Part, 
 	for i := range contig.Lines {
 		l, from := &contig.Lines[i], w.Offset()
 		regions = appendRegions(regions[:0], i)
-		row = l.appendRow(row[:0], contig.Name, regions)
+		row = l.appendRow(row[:0], &contig, regions)
 		if _, err := w.Write(row); err != nil {
 			return nil, err
 		}

@@ -49,11 +49,12 @@ func (in *inputs) checkScores(field string) error {
 	return nil
 }
 
-// checkContigs refuses a BED that has none of the truth's contigs, as when only one of
+// checkContigs refuses a BED that has none of the contigs to compare, as when only one of
 // them says "chr". An empty truth has a fault of its own to report.
 func (in *inputs) checkContigs(role, name string, intervals map[string][]bed.Interval) error {
 	truth := in.Truth.ContigNames()
-	if len(truth) == 0 || slices.ContainsFunc(truth, func(contig string) bool { return intervals[contig] != nil }) {
+	compared := slices.AppendSeq(slices.Clone(truth), maps.Keys(in.Selection.Locations))
+	if len(truth) == 0 || slices.ContainsFunc(compared, func(contig string) bool { return intervals[contig] != nil }) {
 		return nil
 	}
 	return fault.New(fault.NoCommonContig, "the %s and the truth share no contig: %s has %s, %s has %s",

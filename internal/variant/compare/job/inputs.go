@@ -37,7 +37,7 @@ func readInputs(ctx context.Context, req Request, files Files) (_ *inputs, err e
 	reading.Wait()
 	if err = cmp.Or(truthErr, err); err == nil {
 		req.Options.Prefix.Apply(in.Truth, compare.IsPrefixed(in.Reference.Names))
-		err = cmp.Or(in.readConfident(req, files.Confident), in.readSelection(req, files), queryErr)
+		err = cmp.Or(in.readSelection(req, files), in.readConfident(req, files.Confident), queryErr)
 	}
 	if err == nil {
 		err = in.checkScores(req.Tables.ScoreField)
