@@ -40,7 +40,7 @@ soak:
 
 # Compares the native engine with real hap.py; docs/parity.md lists the variables.
 parity:
-	@test -n "$(TRUTHSCORE_TEST_HAPPY)" || { echo "set TRUTHSCORE_TEST_HAPPY to a hap.py executable" >&2; exit 2; }
+	@test -n "$(TRUTHSCORE_TEST_HAPPY)$(TRUTHSCORE_TEST_ANSWERS)" || { echo "set TRUTHSCORE_TEST_HAPPY to a hap.py executable" >&2; exit 2; }
 	go test -count=1 -timeout 0 -v ./internal/testkit/parity
 
 # `go run ./bench --help` lists what BENCH may hold, such as the peers to time.

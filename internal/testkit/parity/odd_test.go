@@ -118,8 +118,11 @@ func oddInputs(file int, male bool) inputs {
 // The native engine must refuse the records that hap.py fails on, and only those.
 func TestOddRecords(t *testing.T) {
 	needHappy(t)
+	underXCmp := oddInputs(queryFile, false)
+	underXCmp.options = [][]string{{"--engine", "xcmp"}}
 	for name, in := range map[string]inputs{
 		"query": oddInputs(queryFile, false), "truth": oddInputs(truthFile, false), "male-truth": oddInputs(truthFile, true),
+		"xcmp-query": underXCmp,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
