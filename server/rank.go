@@ -112,10 +112,13 @@ func (t *tournament) inRound(index int, err error) error {
 	return fault.New(why.Reason, "round %.200s: %s", name, why.Message).Because(why.Unwrap())
 }
 
-// scoreRounds returns each config's entries. The thresholds that are spread over the
-// values of a config's first callset serve for its others, so that they can be averaged.
+// scoreRounds returns each config's entries.
 func (t *tournament) scoreRounds(ctx context.Context, resolution round.Resolution) ([][]entry, error) {
-	entries, thresholds := make([][]entry, len(t.configs)), map[string][]float64{}
+	thresholds, err := t.findThresholds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([][]entry, len(t.configs))
 	for i, b := range t.batches {
 		t.round, b.thresholds = i, thresholds
 		b.use(resolution)
@@ -126,11 +129,6 @@ func (t *tournament) scoreRounds(ctx context.Context, resolution round.Resolutio
 			label := e.result.GetLabel()
 			e.round = i
 			entries[t.configs[label]] = append(entries[t.configs[label]], e)
-			if len(thresholds[label]) == 0 {
-				for _, cutoff := range e.result.GetSweep().GetCutoffs() {
-					thresholds[label] = append(thresholds[label], cutoff.GetThreshold())
-				}
-			}
 		}
 	}
 	return entries, nil

@@ -66,39 +66,37 @@ func unlessNaN(value float64) *float64 {
 
 func addMeanSweeps(ranked *pb.Ranking, entries [][]entry, configs map[string]int) {
 	for _, standing := range ranked.GetStandings() {
-		scored := slices.DeleteFunc(slices.Clone(entries[configs[standing.GetConfig()]]), func(e entry) bool { return !e.scored() })
+		// A cut-off may rescue a callset that has no score as it is.
+		scored := slices.DeleteFunc(slices.Clone(entries[configs[standing.GetConfig()]]), func(e entry) bool {
+			return e.result.GetSweep() == nil || e.result.GetSweep().BestThreshold == nil
+		})
 		if len(scored) > 0 {
 			standing.Sweep = meanSweep(scored)
 		}
 	}
 }
 
-// meanSweep averages one config's sweeps. They have the same thresholds, except that
-// callsets with no calls have none until another has set them.
+// meanSweep averages one config's sweeps, which have the same thresholds.
 func meanSweep(scored []entry) *pb.MeanSweep {
-	last := scored[len(scored)-1].result.GetSweep()
-	sweep, means := &pb.MeanSweep{Field: last.GetField()}, make([]float64, len(last.GetCutoffs()))
-	for i, cutoff := range last.GetCutoffs() {
+	first := scored[0].result.GetSweep()
+	sweep, means := &pb.MeanSweep{Field: first.GetField()}, make([]float64, len(first.GetCutoffs()))
+	for i, cutoff := range first.GetCutoffs() {
 		for _, e := range scored {
-			means[i] += scoreAt(e.result, i)
+			means[i] += scoreAt(e.result.GetSweep().GetCutoffs()[i])
 		}
 		means[i] /= float64(len(scored))
 		sweep.Cutoffs = append(sweep.Cutoffs, &pb.MeanCutoff{Threshold: cutoff.GetThreshold(), Mean: unlessNaN(means[i])})
 	}
 	if best := ranking.Best(means); best >= 0 {
-		sweep.BestThreshold = new(last.GetCutoffs()[best].GetThreshold())
+		sweep.BestThreshold = new(first.GetCutoffs()[best].GetThreshold())
 	}
 	return sweep
 }
 
-// scoreAt returns the score at the cut-off with this index, or NaN.
-func scoreAt(result *pb.Result, index int) float64 {
-	switch cutoffs := result.GetSweep().GetCutoffs(); {
-	case index >= len(cutoffs):
-		return result.GetScore()
-	case cutoffs[index].GetNoScore() != nil:
+// scoreAt returns a cut-off's score, or NaN.
+func scoreAt(cutoff *pb.Cutoff) float64 {
+	if cutoff.GetNoScore() != nil {
 		return math.NaN()
-	default:
-		return cutoffs[index].GetScore()
 	}
+	return cutoff.GetScore()
 }

@@ -96,6 +96,9 @@ func TestASweepOverRoundsAveragesEachConfigsOwnThresholds(t *testing.T) {
 		if sweep := standing.GetSweep(); len(sweep.GetCutoffs()) != 100 || sweep.GetBestThreshold() != best {
 			t.Errorf("%s: the best of %d is %v, want %v", standing.GetConfig(), len(sweep.GetCutoffs()), sweep.GetBestThreshold(), best)
 		}
+		if lowest := standing.GetSweep().GetCutoffs()[0]; lowest.GetMean() != standing.GetMean() {
+			t.Errorf("%s: the lowest cut-off, %v, does not keep every call of every round", standing.GetConfig(), lowest)
+		}
 	}
 }
 

@@ -53,15 +53,10 @@ func (b *batch) stage(ctx context.Context, name string, run func(context.Context
 
 // scoreAll reports on the queries in order, while the next few are being compared.
 func (b *batch) scoreAll(ctx context.Context, in *inputs) error {
-	files := make([]*input.File, len(b.queries))
-	for i, q := range b.queries {
-		if fault.ReasonOf(q.err) == fault.QueueFull { // That is no fault of the query's.
-			return q.err
-		}
-		files[i] = q.file
+	queryFiles, err := b.detachQueries(in)
+	if err != nil {
+		return err
 	}
-	queryFiles := in.detach(files)
-
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -92,6 +87,18 @@ func (b *batch) scoreAll(ctx context.Context, in *inputs) error {
 		}
 	}
 	return nil
+}
+
+// detachQueries returns each query's file, to be checked and released with its own job.
+func (b *batch) detachQueries(in *inputs) ([]*heldFile, error) {
+	files := make([]*input.File, len(b.queries))
+	for i, q := range b.queries {
+		if fault.ReasonOf(q.err) == fault.QueueFull { // That is no fault of the query's.
+			return nil, q.err
+		}
+		files[i] = q.file
+	}
+	return in.detach(files), nil
 }
 
 // compare has one query compared, and then releases its file.

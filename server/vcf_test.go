@@ -229,7 +229,7 @@ func TestNoScoreIsNeverANumber(t *testing.T) {
 		{&pb.ScoreVCFRequest{Truth: vcfOf("truth.vcf", snp(100, "0/0"))}, nil, fault.NothingToCount, false},
 		{&pb.ScoreVCFRequest{Mutations: vcfOf("m.vcf"), Region: "chr20:1-1000"}, smallTruth(), fault.NoTargets, false},
 		{&pb.ScoreVCFRequest{Targets: 2, Region: "chr20:1-1000"}, smallTruth(), fault.NoTargets, false},
-		{&pb.ScoreVCFRequest{Sweep: &pb.SweepOptions{Field: "INFO/QD"}}, smallTruth(), fault.InvalidRequest, false},
+		{&pb.ScoreVCFRequest{Sweep: &pb.SweepOptions{Field: "FORMAT/GT"}}, smallTruth(), fault.InvalidRequest, false},
 		{&pb.ScoreVCFRequest{ScoringVersion: pb.ScoringVersion_SCORING_VERSION_V2}, smallTruth(), fault.NoTargets, true},
 	} {
 		req := smallRound(c.query...)

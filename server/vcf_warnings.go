@@ -26,7 +26,9 @@ func (b *batch) warningMessage(w *pb.Tally) string {
 	case "region_past_contig_end":
 		return "the region runs past the end of its contig"
 	case "ambiguous_sex":
-		return "the truth has both haploid and heterozygous calls on X, so the sample counts as female and haploid calls as errors"
+		return "hap.py takes this sample for female, so haploid calls on X and Y count as errors"
+	case "no_sweep_field":
+		return fmt.Sprintf("no call has a value for %s, so no cut-off removes any", b.req.GetSweep().GetField())
 	default:
 		return fmt.Sprintf("%s: %s (%d)", w.GetInput(), strings.ReplaceAll(w.GetReason(), "_", " "), w.GetCount())
 	}

@@ -80,7 +80,9 @@ func TestEveryFlagHasAVariable(t *testing.T) {
 		for _, flag := range command.Flags {
 			// Flags that stand in for hap.py's and SamovaR's own have none, as there.
 			borrowed := flag.Tag.Get("env") == "-" && (command.Name == "compare" || command.Name == "annotations")
-			if !flag.Hidden && !borrowed && (len(flag.Envs) == 0 || !strings.HasPrefix(flag.Envs[0], "TRUTHSCORE_")) {
+			// A variable that was left set must not turn a command into another.
+			changesCommand := flag.Name == "forget" || flag.Name == "private"
+			if !flag.Hidden && !changesCommand && !borrowed && (len(flag.Envs) == 0 || !strings.HasPrefix(flag.Envs[0], "TRUTHSCORE_")) {
 				t.Errorf("%s --%s has the variables %v", command.Name, flag.Name, flag.Envs)
 			}
 		}

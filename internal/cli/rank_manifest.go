@@ -138,10 +138,10 @@ func (m *manifest) addRow(header, cells []string) error {
 			row[header[i]] = cell
 		}
 	}
-	if len(row) == 0 {
+	if len(row) == 0 || strings.HasPrefix(strings.TrimSpace(cells[0]), "#") {
 		return nil
 	}
-	for _, name := range []string{"config", "query", "reference", "truth"} {
+	for _, name := range []string{"config", "reference", "truth"} {
 		if row[name] == "" {
 			return fmt.Errorf("the row has no %s", name)
 		}
@@ -158,7 +158,11 @@ func (m *manifest) addRow(header, cells []string) error {
 	if m.callsets > server.MaxQueries {
 		return fmt.Errorf("a manifest may list at most %d callsets", server.MaxQueries)
 	}
-	round.Queries = append(round.Queries, &pb.Query{Label: config, Vcf: client.File(m.locate(row["query"]))})
+	query := client.File(m.locate(row["query"]))
+	if query == nil { // A run that failed costs only its own score.
+		query = &pb.File{Name: "the callset of " + config, Source: &pb.File_Unreadable{Unreadable: "its cell in the manifest is empty"}}
+	}
+	round.Queries = append(round.Queries, &pb.Query{Label: config, Vcf: query})
 	return nil
 }
 
@@ -175,12 +179,18 @@ func (m *manifest) roundOf(row map[string]string) (*pb.RankRound, error) {
 	if region != nil {
 		key.region = region.String()
 	}
-	if cell := row["targets"]; cell != "" {
-		targets, err := strconv.ParseUint(cell, 10, 32)
+	// A mutations VCF tells the number too. One blank cell makes pandas write a column as floats.
+	if cell := row["targets"]; cell != "" && key.mutations == "" {
+		targets, err := strconv.ParseUint(strings.TrimSuffix(cell, ".0"), 10, 32)
 		if err != nil || targets == 0 {
 			return nil, fmt.Errorf("targets is %.40q, not a whole number above 0", cell)
 		}
 		key.targets = uint32(targets)
+	}
+	// Rows that spell one file in two ways are still of one round.
+	named := key
+	for _, path := range []*string{&key.reference, &key.truth, &key.mutations, &key.confident} {
+		*path = realPath(*path)
 	}
 	if i := slices.Index(m.keys, key); i >= 0 {
 		return m.rounds[i], nil
@@ -190,8 +200,8 @@ func (m *manifest) roundOf(row map[string]string) (*pb.RankRound, error) {
 	}
 	round := &pb.RankRound{
 		Name:      strings.ToValidUTF8(cmp.Or(key.name, strconv.Itoa(len(m.rounds)+1)), "\uFFFD"),
-		Reference: client.File(key.reference), Truth: client.File(key.truth), Mutations: client.File(key.mutations),
-		Confident: client.File(key.confident), Region: strings.ToValidUTF8(key.region, "\uFFFD"), Targets: key.targets,
+		Reference: client.File(named.reference), Truth: client.File(named.truth), Mutations: client.File(named.mutations),
+		Confident: client.File(named.confident), Region: strings.ToValidUTF8(key.region, "\uFFFD"), Targets: key.targets,
 	}
 	m.keys, m.rounds = append(m.keys, key), append(m.rounds, round)
 	return round, nil
@@ -202,5 +212,20 @@ func (m *manifest) locate(cell string) string {
 	if cell == "" || filepath.IsAbs(cell) {
 		return cell
 	}
+	if strings.HasPrefix(cell, "..") { // Join would go up from a link's name, not from its target.
+		return filepath.Join(realPath(m.folder), cell)
+	}
 	return filepath.Join(m.folder, cell)
+}
+
+// realPath returns a path with no link in it, from the root. It leaves one that leads nowhere.
+func realPath(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		absolute, err = filepath.EvalSymlinks(absolute)
+	}
+	if path == "" || err != nil {
+		return path
+	}
+	return absolute
 }

@@ -39,12 +39,30 @@ func TestAManifestAsPeopleSaveItGivesTheSameRounds(t *testing.T) {
 		"capitals":   strings.Replace(plain, "config,query", "Config,QUERY", 1),
 		"a title":    "My settings,,\n\n" + plain + ",,,,,\n\n",
 		"notes":      strings.Replace(strings.ReplaceAll(plain, "\n", ",x\n"), ",x", ",note", 1),
+		"comments":   plain + "#c,q/c.vcf,ref.fa,t1.vcf,m1.vcf,chr20:1-5000\n# The end\n",
 		"gzip":       packed.String(),
 	} {
 		got, err := readManifest(put(t, path, content))
 		if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
+	}
+}
+
+func TestOneFileSpelledInTwoWaysIsOneRound(t *testing.T) {
+	t.Chdir(t.TempDir())
+	truth, _ := filepath.Abs(put(t, "t.vcf", ""))
+	rounds, err := readManifest(put(t, "m.csv", "config,query,reference,truth,targets,region\na,a.vcf,r.fa,t.vcf,40,chr1:1-9\nb,,r.fa,"+truth+",40.0,chr1:1-9\n"))
+	if err != nil || len(rounds) != 1 || rounds[0].GetQueries()[1].GetVcf().GetUnreadable() == "" {
+		t.Errorf("got %v, %v; want one round in which b has no callset", rounds, err)
+	}
+}
+
+func TestThresholdsMayBeNegative(t *testing.T) {
+	atRoot(t)
+	got := run(t, onDemo("--json", "--sweep", "INFO/none", "--thresholds", "-2, 0", careful)...)
+	if got.code != 0 || !strings.Contains(got.stdout, `"threshold":-2`) || !strings.Contains(got.stderr, "no call has a value for INFO/none") {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -56,7 +74,7 @@ func TestABadManifestIsRefusedWithItsLine(t *testing.T) {
 		`line 1: there are two columns "truth"`: strings.Replace(cleanManifest, "region", "region,truth", 1),
 		"line 3: the row has more cells":        strings.ReplaceAll(cleanManifest, `"`, ""),
 		`line 3: the config "a" has a second`:   strings.Replace(cleanManifest, "b,q", "a,q", 1),
-		"line 2: the row has no query":          strings.Replace(cleanManifest, "q/a.vcf", "", 1),
+		"line 2: the row has no truth":          strings.Replace(cleanManifest, "t1.vcf", "", 1),
 		"line 2: the region":                    strings.Replace(cleanManifest, ":1-5000", "", 1),
 		"line 2: targets is":                    "config,query,reference,truth,targets,region\na,q,r,t,1.5,c:1-2\n",
 		`line 3: the round "x" has other`:       "round,config,query,reference,truth,targets,region\nx,a,q,r,t,1,c:1-2\nx,b,q,r,t,1,c:1-3\n",

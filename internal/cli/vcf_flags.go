@@ -3,7 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/truthscore/truthscore/client"
 	"github.com/truthscore/truthscore/internal/format/vcf"
@@ -22,8 +25,23 @@ type scoringFlags struct {
 	TruthSample string `placeholder:"NAME" help:"The same for the truth alone."`
 	QuerySample string `placeholder:"NAME" help:"The same for the callsets alone."`
 
-	Sweep      string    `placeholder:"FIELD" help:"Also score at each cut-off of QUAL, INFO/key or FORMAT/key, and find the best."`
-	Thresholds []float64 `placeholder:"N" help:"The cut-offs of --sweep (default: about 100, spread over the values)."`
+	Sweep      string     `placeholder:"FIELD" help:"Also score at each cut-off of QUAL, INFO/key or FORMAT/key, and find the best."`
+	Thresholds numberList `placeholder:"N" help:"The cut-offs of --sweep (default: about 100, spread over the values)."`
+}
+
+// numberList is numbers with commas between. Unlike kong's own lists, it may start with a
+// minus sign, as the cut-offs of a rank-sum test do.
+type numberList []float64
+
+func (l *numberList) Decode(ctx *kong.DecodeContext) error {
+	for item := range strings.SplitSeq(fmt.Sprint(ctx.Scan.Pop().Value), ",") {
+		number, err := strconv.ParseFloat(strings.TrimSpace(item), 64)
+		if err != nil {
+			return fmt.Errorf("want numbers with commas between, not %.40q", item)
+		}
+		*l = append(*l, number)
+	}
+	return nil
 }
 
 func (f *scoringFlags) rules() pb.Rules {

@@ -69,7 +69,10 @@ func (breakingService) FindMissingFiles(context.Context, *pb.FindMissingFilesReq
 	return &pb.FindMissingFilesResponse{}, nil
 }
 
-func (s breakingService) ScoreVCF(_ *pb.ScoreVCFRequest, stream pb.ScoringService_ScoreVCFServer) error {
+func (s breakingService) ScoreVCF(req *pb.ScoreVCFRequest, stream pb.ScoringService_ScoreVCFServer) error {
+	if resumed := len(req.GetQueries()) == 1; resumed {
+		return s.then(stream.Context())
+	}
 	result := &pb.Result{Outcome: &pb.Result_Score{Score: 50}}
 	if err := stream.Send(&pb.ScoreVCFResponse{Event: &pb.ScoreVCFResponse_Result{Result: result}}); err != nil {
 		return err

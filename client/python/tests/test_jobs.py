@@ -127,6 +127,13 @@ def test_rank_from_rows_or_a_data_frame(monkeypatch):
     assert truthscore.rank(frame).configs[:] == ranking.configs[:]
 
 
+def test_a_manifest_may_spell_a_file_in_two_ways_and_lack_a_callset(monkeypatch):
+    monkeypatch.chdir(DEMO)
+    failed = MANIFEST[0] | {"query": "", "truth": DEMO.resolve() / "truth.vcf.gz"}
+    scores = truthscore.rank([failed, MANIFEST[1], MANIFEST[1] | {"config": "#off"}]).scores
+    assert [(row["round_index"], row["score"] is None) for row in scores] == [(0, False), (0, True)]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

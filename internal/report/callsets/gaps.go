@@ -54,7 +54,7 @@ func Verdicts(ranked *pb.Ranking, result *pb.Result) (verdicts []string) {
 	if len(standings) == 0 {
 		return nil
 	}
-	var tied, noisy, unshared, order []string
+	var tied, noisy, ahead, unshared, order []string
 	compared := 0
 	for place, s := range standings {
 		order = append(order, s.GetConfig())
@@ -63,6 +63,8 @@ func Verdicts(ranked *pb.Ranking, result *pb.Result) (verdicts []string) {
 			tied = append(tied, s.GetConfig())
 		case s.GetGap().GetWithinNoise():
 			noisy = append(noisy, s.GetConfig())
+		case s.GetGap().GetPoints() < 0:
+			ahead = append(ahead, s.GetConfig())
 		case s.GetGap() != nil:
 			compared++
 		case place > 0 && s.Mean != nil:
@@ -70,6 +72,8 @@ func Verdicts(ranked *pb.Ranking, result *pb.Result) (verdicts []string) {
 		}
 	}
 	switch leader := order[0]; {
+	case len(ahead) > 0:
+		verdicts = append(verdicts, fmt.Sprintf("No config beats all others: %s is behind %s on the rounds that they share. Score them all on the same rounds.", leader, someOf(ahead)))
 	case len(tied) > 0 && len(noisy) > 0:
 		verdicts = append(verdicts, fmt.Sprintf("%s ties with %s, and the lead over %s is within noise.", leader, someOf(tied), someOf(noisy)))
 	case len(tied) > 0:

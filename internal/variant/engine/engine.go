@@ -87,6 +87,8 @@ type Outcome struct {
 	Resamples []float64
 	// Cutoffs are by rising threshold.
 	Cutoffs []Cutoff
+	// Thresholds are all that a [Sweep] with OnlyThresholds gives.
+	Thresholds []float64
 
 	// Shadow is set by the shadow engine.
 	Shadow *Shadow

@@ -119,7 +119,11 @@ func (p *preparedRound) compare(job worker.Job[nativeRequest, worker.None]) (rep
 
 func (p *preparedRound) decide(ctx context.Context, query *vcf.File, wants Wants) (*Outcome, error) {
 	var cutoffs []Cutoff
+	noValues := len(query.Values.Numbers) == 0 && countRecords(query) > 0
 	if wants.Sweep != nil {
+		if wants.Sweep.OnlyThresholds {
+			return &Outcome{Thresholds: spreadOver(query.Values.Numbers)}, nil
+		}
 		var err error
 		if cutoffs, err = p.sweep(ctx, query, wants.Sweep); err != nil {
 			return nil, err
@@ -131,6 +135,7 @@ func (p *preparedRound) decide(ctx context.Context, query *vcf.File, wants Wants
 	if err != nil {
 		return nil, err
 	}
+	notes.Flag(compare.Warning, compare.QueryInput, "no_sweep_field", wants.Sweep != nil && noValues)
 	outcome, err := lines.outcome(lines.counts.Summary(), notes)
 	if err != nil {
 		return nil, err

@@ -21,6 +21,8 @@ type Sweep struct {
 	Field vcf.Field
 	// Thresholds rise. With none, they are spread over the field's values.
 	Thresholds []float64
+	// OnlyThresholds asks for those that would be spread, and for no comparison.
+	OnlyThresholds bool
 }
 
 // Cutoff is the comparison of a callset less its records whose value is below a threshold.
@@ -33,8 +35,8 @@ type Cutoff struct {
 
 // sweep leaves the query as it is.
 func (p *preparedRound) sweep(ctx context.Context, query *vcf.File, sweep *Sweep) ([]Cutoff, error) {
-	if err := checkValues(query, sweep.Field); err != nil {
-		return nil, err
+	if count := query.Values.NotNumbers; count > 0 {
+		return nil, fault.New(fault.InvalidRequest, "%v is a list or text in %d calls of %s; a sweep needs one number for each call", sweep.Field, count, query.Name)
 	}
 	thresholds := sweep.Thresholds
 	if len(thresholds) == 0 {
@@ -84,18 +86,6 @@ func (p *preparedRound) changesByCutoff(ctx context.Context, query *vcf.File, cu
 	})
 }
 
-// checkValues refuses a field that would give a flat curve for a wrong reason.
-func checkValues(query *vcf.File, field vcf.Field) error {
-	switch values := &query.Values; {
-	case values.NotNumbers > 0:
-		return fault.New(fault.InvalidRequest, "%v is a list or text in %d calls of %s; a sweep needs one number for each call", field, values.NotNumbers, query.Name)
-	case len(values.Numbers) == 0 && countRecords(query) > 0:
-		return fault.New(fault.InvalidRequest, "no call of %s has a value for %v, so there is nothing to sweep", query.Name, field)
-	default:
-		return nil
-	}
-}
-
 // spreadOver picks thresholds among the values, from the lowest, which keeps every call,
 // to the highest. They lie closer at the low end, where the best cut-off of any sound
 // callset is.
@@ -109,6 +99,20 @@ func spreadOver(values []float64) []float64 {
 	thresholds, skipped := make([]float64, DefaultCutoffs), len(distinct)-DefaultCutoffs
 	for i := range thresholds {
 		thresholds[i] = distinct[i+skipped*i*i/(last*last)]
+	}
+	return thresholds
+}
+
+// MergeThresholds picks evenly, from the lowest to the highest, among the thresholds that
+// were spread over several callsets.
+func MergeThresholds(all []float64) []float64 {
+	distinct := slices.Compact(slices.Sorted(slices.Values(all)))
+	if len(distinct) <= DefaultCutoffs {
+		return distinct
+	}
+	thresholds := make([]float64, DefaultCutoffs)
+	for i := range thresholds {
+		thresholds[i] = distinct[i*(len(distinct)-1)/(DefaultCutoffs-1)]
 	}
 	return thresholds
 }

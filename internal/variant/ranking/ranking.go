@@ -62,24 +62,42 @@ func Rank(configs []Config) []Standing {
 	return standings
 }
 
-// Order returns the configs' indexes, best first: by how many others each is ahead of,
-// less how many it is behind. With no score missing, that is the order of their means.
-// Ties keep the order given, and configs with no score come last.
+// Order returns the configs' indexes, best first. Each place goes to a config that none of
+// the rest beats on the rounds that they share. Among several such, or where they beat
+// each other in a circle, it goes to the one that is ahead of most and behind fewest. With
+// no score missing, that is the order of their means. Ties keep the order given, and
+// configs with no score come last.
 func Order(configs []Config) []int {
-	ahead, order := make([]int, len(configs)), make([]int, len(configs))
+	margin, beatenBy, beats := make([]int, len(configs)), make([]int, len(configs)), make([][]int, len(configs))
+	rest := make([]int, len(configs))
 	for i, config := range configs {
-		order[i] = i
+		rest[i] = i
 		if !slices.ContainsFunc(config, func(s *Score) bool { return s != nil }) {
-			ahead[i] = -len(configs)
+			margin[i], beatenBy[i] = -len(configs), len(configs)
 		}
-		for k, other := range configs[:i] {
-			if lead, _ := meanLead(config, other); math.Abs(lead) > TieTolerance {
-				sign := cmp.Compare(lead, 0)
-				ahead[i], ahead[k] = ahead[i]+sign, ahead[k]-sign
+		for k, other := range configs {
+			if lead, _ := meanLead(config, other); lead > TieTolerance {
+				beats[i] = append(beats[i], k)
 			}
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ahead[b], ahead[a]) })
+	for i, losers := range beats {
+		margin[i] += len(losers)
+		for _, k := range losers {
+			margin[k]--
+			beatenBy[k]++
+		}
+	}
+	slices.SortStableFunc(rest, func(a, b int) int { return cmp.Compare(margin[b], margin[a]) })
+	order := make([]int, 0, len(configs))
+	for len(rest) > 0 {
+		next := max(0, slices.IndexFunc(rest, func(i int) bool { return beatenBy[i] == 0 }))
+		for _, k := range beats[rest[next]] {
+			beatenBy[k]--
+		}
+		order = append(order, rest[next])
+		rest = slices.Delete(rest, next, next+1)
+	}
 	return order
 }
 

@@ -71,3 +71,11 @@ func TestBestIsTheFirstOfThoseThatTie(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAConfigWithFewRivalsStillLeadsThoseThatItBeats(t *testing.T) {
+	base := Config{{Value: 90}, {Value: 80}}
+	configs := []Config{base, {{Value: 85}, nil}, {{Value: 84}, nil}, {{Value: 83}, nil}, {nil, {Value: 95}}}
+	if got, want := Order(configs), []int{4, 0, 1, 2, 3}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

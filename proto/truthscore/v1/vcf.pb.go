@@ -521,8 +521,8 @@ func (x *ScoreVCFRequest) GetSideBySide() bool {
 // SweepOptions asks for a callset's score at each of a series of cut-offs.
 type SweepOptions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// QUAL, INFO/key or FORMAT/key. A query has no score if none of its calls has the
-	// field, or if it holds lists or text. Only the native engine can sweep.
+	// QUAL, INFO/key or FORMAT/key. A query has no score if the field holds lists or
+	// text. Only the native engine can sweep.
 	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
 	// The cut-offs, at most 1000. With none, about 100 are spread over the values.
 	Thresholds    []float64 `protobuf:"fixed64,2,rep,packed,name=thresholds,proto3" json:"thresholds,omitempty"`

@@ -10,6 +10,7 @@ from truthscore._folders import annotation_files, taxdump_files
 from truthscore._rows import DataFrame, Row, Rows, csv_of, read_rows
 from truthscore.v1.annotations_pb2 import ScoreAnnotationsRequest
 from truthscore.v1.compare_pb2 import CompareVCFRequest
+from truthscore.v1.files_pb2 import File
 from truthscore.v1.rank_pb2 import RankRequest, RankRound
 from truthscore.v1.vcf_pb2 import ScoreVCFRequest
 
@@ -30,10 +31,14 @@ def add_manifest(request: RankRequest, files: Attachments, manifest: Rows) -> No
     rounds: dict[tuple[object, ...], RankRound] = {}
     names: set[str] = set()
     for row in read_rows(manifest, "the manifest", ["config", "query"]):
+        if next(iter(row.cells.values())).startswith("#"):
+            continue
         _check_manifest_row(row)
         paths = {name: row.path(name) for name in ("reference", "truth", "mutations", "confident")}
-        name, region, targets = row.get("round"), row.get("region").replace(",", ""), _targets(row)
-        key = name, region, targets, *paths.values()
+        name, region = row.get("round"), row.get("region").replace(",", "")
+        targets = 0 if paths["mutations"] else _targets(row)
+        # Rows that spell one file in two ways are still of one round.
+        key = name, region, targets, *(path and Path(path).resolve() for path in paths.values())
         if key not in rounds:
             if name in names:
                 raise ValueError(
@@ -45,11 +50,16 @@ def add_manifest(request: RankRequest, files: Attachments, manifest: Rows) -> No
             rounds[key] = request.rounds.add(name=name, region=region, targets=targets)
             for field, path in paths.items():
                 files.add(path, getattr(rounds[key], field))
-        files.add(row.path("query"), rounds[key].queries.add(label=row.get("config")).vcf)
+        config = row.get("config")
+        # A run that failed costs only its own score.
+        absent = File(
+            name=f"the callset of {config}", unreadable="its cell in the manifest is empty"
+        )
+        files.add(row.path("query") or absent, rounds[key].queries.add(label=config).vcf)
 
 
 def _check_manifest_row(row: Row) -> None:
-    for heading in "config", "query", "reference", "truth":
+    for heading in "config", "reference", "truth":
         row.need(heading)
     # These may be blank, but a misspelt heading must not leave a round without them.
     for heading in "region", "targets" if "targets" in row.cells else "mutations":

@@ -58,7 +58,9 @@ class Row:
 
     def path(self, heading: str) -> str | None:
         cell = self.get(heading)
-        return os.path.normpath(Path(self.folder, cell)) if cell else None
+        # Going up must start from a link's target, not from its name.
+        folder = Path(self.folder).resolve() if cell.startswith("..") else self.folder
+        return os.path.normpath(Path(folder, cell)) if cell else None
 
 
 def read_rows(source: Rows, what: str, headings: Sequence[str]) -> list[Row]:
