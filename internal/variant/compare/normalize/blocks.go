@@ -99,7 +99,7 @@ func interleaveSpill(records []vcf.Record, first int) {
 		for place > 0 && records[place-1].Pos > r.Pos {
 			place--
 		}
-		for twin := place - 1; twin >= 0 && records[twin].Pos == r.Pos && records[i-1].Line >= r.Line; twin-- {
+		for twin := place - 1; twin >= 0 && records[twin].Pos == r.Pos; twin-- {
 			if records[twin].Line == r.Line && records[twin].Ref == r.Ref && records[twin].Alt == r.Alt {
 				place = twin + 1
 				break
