@@ -16,7 +16,7 @@ func (b *bench) pythonWorkloads() []workload {
 	if b.Python == "" {
 		return nil
 	}
-	typical := b.synthetic("round", func(o *synth.Options) { o.Queries = batchSize })
+	typical := b.typicalRound()
 	return []workload{
 		callsets("real, first score in a new Python", b.public("round-hg002-chr20-5mb"), "bcftools-default", b.firstScore,
 			func(*round, string) (*peer, error) { return b.timePeer("import grpc", b.Python, "-c", "import grpc") }),

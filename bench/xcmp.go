@@ -2,13 +2,11 @@ package main
 
 import (
 	"path/filepath"
-
-	"github.com/truthscore/truthscore/internal/testkit/synth"
 )
 
 // xcmpWorkloads are those of hap.py's default command, with all its files written.
 func (b *bench) xcmpWorkloads() []workload {
-	typical := b.synthetic("round", func(o *synth.Options) { o.Queries = batchSize })
+	typical := b.typicalRound()
 	return []workload{
 		callsets("xcmp, real", b.public("round-hg002-chr20-5mb"), "bcftools-default", b.xcmp, b.happyXCmp),
 		callsets("xcmp, dense", b.public("real-hg002-mhc"), "deepvariant-hifi", b.xcmp, b.happyXCmp),

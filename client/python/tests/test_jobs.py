@@ -131,7 +131,7 @@ def test_a_manifest_may_spell_a_file_in_two_ways_and_lack_a_callset(monkeypatch)
     monkeypatch.chdir(DEMO)
     failed = MANIFEST[0] | {"query": "", "truth": DEMO.resolve() / "truth.vcf.gz"}
     scores = truthscore.rank([failed, MANIFEST[1], MANIFEST[1] | {"config": "#off"}]).scores
-    assert [(row["round_index"], row["score"] is None) for row in scores] == [(0, False), (0, True)]
+    assert [(row["round_index"], row["score"] is None) for row in scores] == [(0, True), (0, False)]
 
 
 @pytest.mark.parametrize(
