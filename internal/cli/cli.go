@@ -19,6 +19,7 @@ import (
 	"github.com/alecthomas/kong"
 	"google.golang.org/grpc/status"
 
+	"github.com/truthscore/truthscore/internal/confine/worker"
 	"github.com/truthscore/truthscore/server"
 )
 
@@ -91,6 +92,10 @@ func (a *app) cleanUp() {
 // Main runs this process's command line, or its jobs if it is a worker, and exits.
 func Main() {
 	server.RunIfWorker()
+	// Most commands then end before their first collection, which costs a tenth of a small job.
+	if len(os.Args) > 1 && os.Args[1] != "serve" {
+		worker.GC{Floor: 32 << 20}.Adopt()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks the command to finish; a second one kills it.
 	context.AfterFunc(ctx, stop)

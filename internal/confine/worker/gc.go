@@ -49,6 +49,12 @@ func (g GC) apply() {
 	retune()
 }
 
+// Adopt makes a process that is not a worker collect its garbage as g says.
+func (g GC) Adopt() {
+	g.apply()
+	retuneAfterNextCollection()
+}
+
 // retune needs the collector locked.
 func retune() {
 	if percent := collector.policy.percent(collector.live); percent != collector.percent {

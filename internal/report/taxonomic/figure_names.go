@@ -3,6 +3,8 @@ package taxonomic
 import (
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/truthscore/truthscore/internal/report/chart"
 	"github.com/truthscore/truthscore/internal/taxonomy/taxon"
@@ -16,10 +18,15 @@ var italicRanks = []string{"genus", "subgenus", "species group", "species subgro
 
 // latinName matches the words of a name that are set in italics: a genus and an
 // epithet, but no "sp.", strain or number. After "Candidatus", the rest is upright.
-var latinName = regexp.MustCompile(`^(Candidatus|\[?[A-Z][a-z]+\]?(?: [a-z-]{2,})?)(?: |$)`)
+var latinName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(Candidatus|\[?[A-Z][a-z]+\]?(?: [a-z-]{2,})?)(?: |$)`)
+})
 
-// virusName matches the common names that NCBI has for many viruses, which are upright.
-var virusName = regexp.MustCompile(` .*(virus|phage)\b`)
+// isVirus tells the common names that NCBI has for many viruses, which are upright.
+func isVirus(name string) bool {
+	_, rest, _ := strings.Cut(name, " ")
+	return strings.Contains(rest, "virus") || strings.Contains(rest, "phage")
+}
 
 // taxonName is a taxon's name and label, with the style to write them in.
 type taxonName struct {
@@ -40,7 +47,7 @@ func (r *Result) taxonName(label string, style chart.Style) taxonName {
 	if name == "" {
 		return taxonName{style.Fit(label, maxNameWidth), style}
 	}
-	if latin := latinName.FindStringSubmatch(name); latin != nil && !virusName.MatchString(name) && slices.Contains(italicRanks, r.ranks[label]) {
+	if latin := latinName().FindStringSubmatch(name); latin != nil && !isVirus(name) && slices.Contains(italicRanks, r.ranks[label]) {
 		style.Italics = len(latin[1])
 	}
 	return taxonName{style.Fit(name, maxNameWidth) + " (" + label + ")", style}
