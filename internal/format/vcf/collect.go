@@ -21,7 +21,7 @@ type batch struct {
 	// filters holds each Record.Filter that its parser has not had just before.
 	filters  []string
 	values   Values
-	evidence EvidenceList
+	evidence []evidenceText
 	// problem, if any, is on the last line.
 	problem error
 }
@@ -50,7 +50,7 @@ func (b *batch) renumber(by int) {
 		records(b.stretches[i].marked)
 	}
 	for i := range b.evidence {
-		b.evidence[i].Record.Line += int32(by)
+		b.evidence[i].record.Line += int32(by)
 	}
 	for _, lines := range [][]int32{b.unparsable, b.values.lines, b.values.missingIntegers} {
 		for i := range lines {
@@ -111,7 +111,7 @@ func (c *collector) add(b *batch) error {
 	}
 	c.addCounts(b)
 	c.file.Values.add(b.values)
-	c.file.Evidence = append(c.file.Evidence, b.evidence...)
+	c.file.Evidence.add(b.evidence)
 	switch {
 	case c.records > MaxRecords:
 		return format.TooLarge.Errorf("%s has more than %d records to compare", c.file.Name, MaxRecords)

@@ -23,8 +23,8 @@ type parser struct {
 	headerLines int
 
 	batch batch
-	// alleles holds the text that records' strings point into.
-	alleles strings.Builder
+	// texts holds what records' strings point into.
+	texts strings.Builder
 	// inWindow tells whether the current stretch is on a contig of the window.
 	inWindow bool
 	// filter is that of the latest record kept.
@@ -53,7 +53,10 @@ type columns struct {
 }
 
 func (p *parser) parse(b blocks.Block) *batch {
-	p.batch = batch{lastLine: b.Line - 1, records: p.batch.records[:0], stretches: p.batch.stretches[:0]}
+	p.batch = batch{
+		lastLine: b.Line - 1, records: p.batch.records[:0], stretches: p.batch.stretches[:0],
+		evidence: make([]evidenceText, 0, len(p.batch.evidence)*9/8), // The file keeps these.
+	}
 	for rest := b.Data; len(rest) > 0 && p.batch.problem == nil; {
 		var written []byte
 		written, rest = cutLong(rest, '\n')
@@ -164,9 +167,9 @@ func (p *parser) admit(r *Record, c *columns, s *stretch, odd odditySet) {
 }
 
 func (p *parser) keep(r *Record, c *columns, s *stretch) {
-	r.Ref = p.copyAllele(c.ref)
+	r.Ref = p.copyText(c.ref)
 	if string(c.alt) != "." {
-		r.Alt = p.copyAllele(c.alt)
+		r.Alt = p.copyText(c.alt)
 	}
 	if p.options.Qualities {
 		r.Qual = parseQual(c.qual)
@@ -267,17 +270,17 @@ func (p *parser) stretchFor(chrom []byte, pos int32) (*stretch, error) {
 	return s, nil
 }
 
-// copyAllele returns a lasting copy of an allele.
-func (p *parser) copyAllele(allele []byte) string {
+// copyText returns a lasting copy of a short text.
+func (p *parser) copyText(short []byte) string {
 	const slab = 8 << 10
-	if len(allele) == 1 {
-		return string(allele) // the runtime has these ready-made
+	if len(short) == 1 {
+		return string(short) // the runtime has these ready-made
 	}
-	if p.alleles.Cap()-p.alleles.Len() < len(allele) {
-		p.alleles = strings.Builder{}
-		p.alleles.Grow(max(slab, len(allele)))
+	if p.texts.Cap()-p.texts.Len() < len(short) {
+		p.texts = strings.Builder{}
+		p.texts.Grow(max(slab, len(short)))
 	}
-	start := p.alleles.Len()
-	p.alleles.Write(allele)
-	return p.alleles.String()[start:]
+	start := p.texts.Len()
+	p.texts.Write(short)
+	return p.texts.String()[start:]
 }

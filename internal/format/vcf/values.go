@@ -2,7 +2,6 @@ package vcf
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -81,25 +80,13 @@ func (v *Values) add(later Values) {
 	v.NotNumbers += later.NotNumbers
 }
 
-// Evidence is a record as its caller wrote it, with what the caller saw there.
-type Evidence struct {
-	Record Record
-	// These are NaN where they are absent. DP is the sample's, or else that of INFO.
-	Qual, DP, GQ float64
-	// AD is nil where it is absent, and holds Missing for a ".".
-	AD []int32
-}
-
-// EvidenceList has an entry for each kept record, in the file's order.
-type EvidenceList []Evidence
-
-// At returns the evidence on a line, or nil.
-func (list EvidenceList) At(line int32) *Evidence {
-	i, found := slices.BinarySearchFunc(list, line, func(e Evidence, line int32) int { return cmp.Compare(e.Record.Line, line) })
-	if !found {
-		return nil
+// format returns the FORMAT column and the chosen sample's.
+func (c *columns) format() (keys, values []byte) {
+	keys, rest := cutLong(c.samples, '\t')
+	for range c.sample + 1 {
+		values, rest = cutLong(rest, '\t')
 	}
-	return &list[i]
+	return keys, values
 }
 
 // find returns a field's text, which is empty if the record lacks it.
@@ -119,12 +106,7 @@ func (c *columns) find(f Field) []byte {
 			}
 		}
 	case Format:
-		keys, rest := cutLong(c.samples, '\t')
-		var values []byte
-		for range c.sample + 1 {
-			values, rest = cutLong(rest, '\t')
-		}
-		for keys != nil {
+		for keys, values := c.format(); keys != nil; {
 			var key, value []byte
 			key, keys = cut(keys, ':')
 			value, values = cut(values, ':')
@@ -168,26 +150,6 @@ func (p *parser) readValues(r *Record, c *columns) {
 		}
 	}
 	if p.options.Evidence {
-		p.batch.evidence = append(p.batch.evidence, c.evidence(r))
+		p.keepEvidence(r, c)
 	}
-}
-
-func (c *columns) evidence(r *Record) Evidence {
-	e := Evidence{Record: *r}
-	e.Qual, _ = c.number(Field{})
-	e.GQ, _ = c.number(Field{Format, "GQ"})
-	e.DP, _ = c.number(Field{Format, "DP"})
-	if math.IsNaN(e.DP) {
-		e.DP, _ = c.number(Field{Info, "DP"})
-	}
-	if written := c.find(Field{Format, "AD"}); len(written) > 0 && string(written) != "." {
-		for entry := range bytes.SplitSeq(written, []byte{','}) {
-			depth, err := strconv.ParseInt(string(entry), 10, 32)
-			if err != nil {
-				depth = Missing
-			}
-			e.AD = append(e.AD, int32(depth))
-		}
-	}
-	return e
 }

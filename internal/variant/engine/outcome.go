@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/variant/compare"
@@ -31,15 +34,16 @@ func newCollector(b *benchmark, wants Wants, contigs int) *collector {
 }
 
 // add takes the contig with the given index. Contigs may come at the same time.
-func (c *collector) add(index int, contig ga4gh.Contig) (err error) {
-	c.count(contig)
-	if err := c.scoring.add(index, contig); err != nil {
-		return err
-	}
+func (c *collector) add(index int, contig ga4gh.Contig) error {
+	var encoding errgroup.Group
 	if c.parts != nil {
-		c.parts[index], err = ga4gh.Encode(contig, c.benchmark.Reference.Sequences[contig.Name].Len())
+		encoding.Go(func() (err error) {
+			c.parts[index], err = ga4gh.Encode(contig, c.benchmark.Reference.Sequences[contig.Name].Len())
+			return err
+		})
 	}
-	return err
+	c.count(contig)
+	return cmp.Or(c.scoring.add(index, contig), encoding.Wait())
 }
 
 func (c *collector) count(contig ga4gh.Contig) {
