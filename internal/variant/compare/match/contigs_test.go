@@ -167,9 +167,9 @@ func slidingContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) 
 // crowdedContig returns heaps of variants that overlap or touch, about as many as a
 // search with low limits gives up on.
 func crowdedContig(t *testing.T, rng *rand.Rand) (*fasta.Sequence, [2]*Callset) {
-	seq := repeats(rng, 150)
+	seq := repeats(rng, 300)
 	var records [2][]vcf.Record
-	for start := rng.IntN(20); start < len(seq); start += 10 + rng.IntN(60) {
+	for start := rng.IntN(20); start < len(seq); start += 10 + rng.IntN(200) {
 		width, shared := 1+rng.IntN(10), rng.IntN(5)
 		for range 2 + rng.IntN(9) {
 			r := randomRecord(rng, seq, min(start+rng.IntN(width), len(seq)-1))

@@ -1,9 +1,11 @@
 package match
 
+import "slices"
+
 // maxShapes bounds the work of counting a crowd's paths.
 const maxShapes = 4096
 
-// crowd is one side's variants that come due before a lone path takes its next step:
+// crowd is one side's variants that come due before a path in sync takes its next step:
 // those at the next base, and those that overlap or touch an earlier one.
 type crowd struct {
 	*sideVariants
@@ -26,16 +28,16 @@ type shape struct {
 
 const deleted = '-'
 
-// mustGiveUp reports whether the search is certain to pass a limit before any path
-// takes a second step, and if so raises furthestStart to what it would then be. p must
-// be the only path, with no pending edits.
+// mustGiveUp reports whether the search is certain to pass a limit before any path's
+// first haplotype leaves the base that p stands at, and if so raises furthestStart to what
+// it would then be. p has just been taken from the set.
 //
-// The path that leaves everything out is the least, so it is the first to go through
-// both crowds, and no other gets further. The rest is counting: every way to include
-// query variants meets every way to include truth variants.
-func (s *search) mustGiveUp(p *path) bool {
+// p stays the least while it leaves everything out, so it is the first to go through both
+// crowds, and no other path gets further. The rest is counting: every way to include query
+// variants meets every way to include truth variants.
+func (s *search) mustGiveUp(p *path, sinceAlone int) bool {
 	start := p.haplotypes[0].pos + 1
-	if !p.inSync() || s.nextStart(&p.sides) != start || start >= s.ref.Len()-1 {
+	if p.hasPendingEdits() || !p.inSync() || p.lastSync == start-1 || s.nextStart(&p.sides) != start || start >= s.ref.Len()-1 {
 		return false
 	}
 	crowds := [2]crowd{s.sides[querySide].crowdAt(start, p.sides[querySide]), s.sides[truthSide].crowdAt(start, p.sides[truthSide])}
@@ -47,13 +49,13 @@ func (s *search) mustGiveUp(p *path) bool {
 	for i := 0; i < variants && mostPaths <= s.maxPaths; i++ {
 		mostPaths *= 3
 	}
-	if mostPaths <= s.maxPaths || 2*variants >= min(s.maxPaths, s.maxSteps) {
+	if mostPaths <= s.maxPaths || 2*variants >= min(s.maxPaths-s.size, s.maxSteps-sinceAlone) || !s.othersStayApart(crowds) {
 		return false
 	}
 
 	reference := searchBase[s.ref.At(start)]
-	query, queryWays := crowds[querySide].countWays(s.goal, reference)
-	truth, truthWays := crowds[truthSide].countWays(s.goal, reference)
+	query, queryWays := crowds[querySide].countWays(s.goal, reference, s.alone.sides[querySide].next)
+	truth, truthWays := crowds[truthSide].countWays(s.goal, reference, s.alone.sides[truthSide].next)
 	survivors := 0.0
 	for bases, ways := range query {
 		if bases[0] != deleted && bases[1] != deleted {
@@ -73,6 +75,38 @@ func (s *search) mustGiveUp(p *path) bool {
 	return true
 }
 
+// othersStayApart reports whether the paths in the set can neither merge with the crowds'
+// nor reach a later variant, for as long as their first haplotype is before the crowds.
+func (s *search) othersStayApart(crowds [2]crowd) bool {
+	if s.size == 0 {
+		return true
+	}
+	pos := crowds[querySide].start - 1
+	// A path steps there only while a query haplotype is behind, or inside an edit.
+	reach, steps, after := pos, pos-s.alone.haplotypes[0].pos+1, [2]progress{}
+	for side, k := range crowds {
+		after[side].next = k.past
+		for _, v := range k.variants[s.alone.sides[side].next:k.past] {
+			reach = max(reach, v.end)
+			for _, edit := range v.calledEdits() {
+				steps += int32(len(k.edits[edit].bases))
+			}
+		}
+	}
+	for _, run := range s.runs {
+		for _, id := range run {
+			other := &s.paths[id]
+			reach = max(reach, other.position(querySide), other.position(truthSide))
+			// Any step then takes a truth haplotype past those of the crowds' paths.
+			isBehind := func(h haplotype) bool { return h.pos < pos || h.offset != onReference }
+			if slices.ContainsFunc(other.haplotypes[2*truthSide:], isBehind) {
+				return false
+			}
+		}
+	}
+	return !s.alone.hasPendingEdits() && s.alone.inSync() && s.nextStart(&after) > reach+2*steps+1
+}
+
 func (l *sideVariants) crowdAt(start int32, at progress) crowd {
 	k := crowd{sideVariants: l, first: at.next, past: at.next, start: start}
 	for end := max(start, at.decidedEnd); int(k.past) < len(l.variants) && l.variants[k.past].start <= end; k.past++ {
@@ -85,10 +119,11 @@ func (l *sideVariants) crowdAt(start int32, at progress) crowd {
 // the two bases that they show first, and in all.
 //
 // Paths that included different variants could be equal, and merge, if an edit occurs
-// twice. So variants with such an edit are not counted.
-func (k *crowd) countWays(goal Status, reference byte) (byBases map[[2]byte]float64, all float64) {
+// twice among the variants from index since on. So variants with such an edit are not
+// counted.
+func (k *crowd) countWays(goal Status, reference byte, since int32) (byBases map[[2]byte]float64, all float64) {
 	uses := map[editID]int{}
-	for _, v := range k.variants[k.first:k.past] {
+	for _, v := range k.variants[since:k.past] {
 		for _, edit := range v.calledEdits() {
 			uses[edit]++
 		}

@@ -77,16 +77,14 @@ func (s *search) run(ctx context.Context, start path) error {
 			s.compactLists(&s.alone)
 		}
 		id := s.takeLeast()
-		tooComplex := s.size > s.maxPaths || sinceAlone > s.maxSteps
 		if s.size == 0 {
 			p := &s.paths[id]
 			if s.settle(p) {
 				return nil
 			}
 			s.alone, sinceAlone = *p, 0
-			tooComplex = s.uses(hopelessCrowds) && !p.hasPendingEdits() && s.mustGiveUp(p)
 		}
-		if tooComplex {
+		if s.size > s.maxPaths || sinceAlone > s.maxSteps || s.uses(hopelessCrowds) && s.mustGiveUp(&s.paths[id], sinceAlone) {
 			if !s.giveUp() {
 				return ErrNoPath
 			}

@@ -28,6 +28,7 @@ var examples = []struct {
 	{"isolated loci", isolatedLoci, [2][]vcf.Record{{het(1, "T", "G")}, {het(1, "T", "G")}}},
 	{"agreed clusters", agreedClusters, workedExample},
 	{"hopeless crowds", hopelessCrowds, [2][]vcf.Record{snpRun(tile, 11, 10), snpRun(tile, 11, 10)}},
+	{"hopeless crowds, beside open paths", hopelessCrowds, [2][]vcf.Record{append([]vcf.Record{het(2, "C", "CA")}, snpRun(tile, 6, 16)...), {het(1, "T", "G")}}},
 	{"pruning", pruning, [2][]vcf.Record{{het(23, "G", "GCA")}, {het(1, "T", "G")}}},
 }
 
