@@ -18,7 +18,7 @@ import (
 
 // bench is the settings of a run, and what its workloads share.
 type bench struct {
-	Binary string        `default:"./truthscore" type:"existingfile" help:"The binary to time."`
+	Binary string        `default:"./truthscore" type:"existingfile" help:"The binary to time. Python finds it only under the name truthscore."`
 	Dir    string        `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 20 GB."`
 	Seed   uint64        `default:"1" help:"The seed of the generated inputs."`
 	Only   string        `placeholder:"REGEXP" help:"Run only the workloads whose names match."`

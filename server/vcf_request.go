@@ -162,7 +162,8 @@ func (b *batch) open(ctx context.Context, in *inputs) (err error) {
 	if r.Truth, err = in.open(ctx, "truth", req.GetTruth()); err != nil {
 		return err
 	}
-	if r.TruthIndex = in.sibling(ctx, req.GetTruth(), ".tbi"); r.TruthIndex == nil {
+	r.TruthIndex = in.sibling(ctx, req.GetTruth(), ".tbi")
+	if r.TruthIndex == nil {
 		r.TruthIndex = in.sibling(ctx, req.GetTruth(), ".csi")
 	}
 	if r.Mutations, err = in.optional(ctx, "mutations", req.GetMutations()); err != nil {

@@ -130,7 +130,8 @@ func checkColumns(header []string) error {
 func (m *manifest) addRow(header, cells []string) error {
 	row := map[string]string{}
 	for i, cell := range cells {
-		switch cell = strings.TrimSpace(cell); {
+		cell = strings.TrimSpace(cell)
+		switch {
 		case cell == "":
 		case i >= len(header):
 			return errors.New("the row has more cells than the header; quote a region that has commas")

@@ -41,7 +41,8 @@ func wantsOTLP(signal string, log *slog.Logger) bool {
 	}
 	wanted := false
 	for name := range strings.SplitSeq(list, ",") {
-		switch name = strings.TrimSpace(name); name {
+		name = strings.TrimSpace(name)
+		switch name {
 		case "otlp":
 			wanted = true
 		case "none", "":

@@ -1,7 +1,7 @@
-// Package chunk moves the pieces of an upload through gRPC without copying them.
+// Package chunk moves the chunks of an upload through gRPC without copying them.
 //
-// On the wire a piece is an ordinary UploadRequest, so either end may be a stock
-// implementation. The generated code would allocate each piece and copy it three
+// On the wire a chunk is an ordinary UploadRequest, so either end may be a stock
+// implementation. The generated code would allocate each chunk and copy it three
 // times, which together take as long as hashing it.
 package chunk
 
@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// size lets a piece stay in the processor's cache while it is worked on.
+	// size lets a chunk stay in the processor's cache while it is worked on.
 	size = 256 << 10
 	// dataTag starts the field UploadRequest.data.
 	dataTag = 1<<3 | byte(protowire.BytesType)
@@ -35,8 +35,8 @@ var ErrNotSent = errors.New("the upload has ended")
 
 // Writer sends what is written to it on an Upload stream that uses [Codec].
 type Writer struct {
-	stream grpc.ClientStream
-	piece  *[]byte
+	stream  grpc.ClientStream
+	filling *[]byte
 }
 
 // NewWriter returns a Writer, which the caller must flush.
@@ -47,13 +47,13 @@ func (w *Writer) Write(p []byte) (int, error) {
 	return int(n), err
 }
 
-// ReadFrom reads straight into the pieces.
+// ReadFrom reads straight into the chunks.
 func (w *Writer) ReadFrom(r io.Reader) (total int64, err error) {
 	for err == nil {
 		var n int
-		n, err = r.Read((*w.piece)[len(*w.piece):size])
-		total, *w.piece = total+int64(n), (*w.piece)[:len(*w.piece)+n]
-		if len(*w.piece) == size {
+		n, err = r.Read((*w.filling)[len(*w.filling):size])
+		total, *w.filling = total+int64(n), (*w.filling)[:len(*w.filling)+n]
+		if len(*w.filling) == size {
 			err = cmp.Or(w.Flush(), err)
 		}
 	}
@@ -63,16 +63,17 @@ func (w *Writer) ReadFrom(r io.Reader) (total int64, err error) {
 	return total, err
 }
 
-// Flush sends the piece that is under way.
+// Flush sends the chunk that is under way.
 func (w *Writer) Flush() error {
-	full := w.piece
-	if w.piece = buffers.Get(0); w.stream.SendMsg(outgoing{mem.NewBuffer(full, buffers)}) != nil {
+	full := w.filling
+	w.filling = buffers.Get(0)
+	if w.stream.SendMsg(outgoing{mem.NewBuffer(full, buffers)}) != nil {
 		return ErrNotSent
 	}
 	return nil
 }
 
-// Reader reads the pieces of an Upload stream that uses [Codec] as one file.
+// Reader reads the chunks of an Upload stream that uses [Codec] as one file.
 type Reader struct {
 	stream grpc.ServerStream
 	unread mem.Reader
@@ -104,35 +105,35 @@ func Codec() encoding.CodecV2 { return codec{encoding.GetCodecV2(protocodec.Name
 type codec struct{ encoding.CodecV2 }
 
 func (c codec) Marshal(v any) (mem.BufferSlice, error) {
-	piece, ok := v.(outgoing)
+	chunk, ok := v.(outgoing)
 	if !ok {
 		return c.CodecV2.Marshal(v)
 	}
-	header := protowire.AppendVarint([]byte{dataTag}, uint64(piece.data.Len()))
-	return mem.BufferSlice{mem.SliceBuffer(header), piece.data}, nil
+	header := protowire.AppendVarint([]byte{dataTag}, uint64(chunk.data.Len()))
+	return mem.BufferSlice{mem.SliceBuffer(header), chunk.data}, nil
 }
 
 func (c codec) Unmarshal(wire mem.BufferSlice, v any) error {
-	piece, ok := v.(incoming)
+	chunk, ok := v.(incoming)
 	if !ok {
 		return c.CodecV2.Unmarshal(wire, v)
 	}
 	var header [maxHeader]byte
 	if n := wire.CopyTo(header[:]); n > 0 && header[0] == dataTag {
 		if length, width := protowire.ConsumeVarint(header[1:n]); width > 0 && length == uint64(wire.Len()-1-width) {
-			piece.data.Reset(wire)
-			_, err := piece.data.Discard(1 + width)
+			chunk.data.Reset(wire)
+			_, err := chunk.data.Discard(1 + width)
 			return err
 		}
 	}
 	// The message is more, or less, than that one field.
 	var request pb.UploadRequest
 	err := c.CodecV2.Unmarshal(wire, &request)
-	piece.data.Reset(mem.BufferSlice{mem.SliceBuffer(request.GetData())})
+	chunk.data.Reset(mem.BufferSlice{mem.SliceBuffer(request.GetData())})
 	return err
 }
 
-// buffers lends pieces to gRPC, which returns each when it has been sent.
+// buffers lends chunks to gRPC, which returns each when it has been sent.
 var buffers = &bufferPool{}
 
 type bufferPool struct{ idle sync.Pool }

@@ -61,7 +61,8 @@ func (s Shadowed) Compare(ctx context.Context, round Round, query *input.File, w
 		}
 		outcome.Notes = shadowNotes(outcome.Notes, native.Notes, shadow.Differences == 0)
 	}
-	if outcome.Shadow = &shadow; !wants.Files {
+	outcome.Shadow = &shadow
+	if !wants.Files {
 		outcome.AnnotatedVCF, outcome.Index = nil, nil
 	}
 	return outcome, nil

@@ -26,7 +26,8 @@ func Diff(a, b []Contig) (differences []Difference) {
 		for _, c := range contigs {
 			for i := range c.Lines {
 				key := Difference{Contig: c.Name, Pos: c.Lines[i].Pos, Text: c.Lines[i].decisions(c.Name)}
-				if surplus[key] += sign; surplus[key] == 0 {
+				surplus[key] += sign
+				if surplus[key] == 0 {
 					delete(surplus, key)
 				}
 			}

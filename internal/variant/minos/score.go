@@ -34,7 +34,8 @@ type Scores struct {
 // Score scores a comparison. v1 is computed under either version, and v2 only under v2.
 func Score(c *Comparison, settings Settings) Scores {
 	s := Scores{Settings: settings, Metrics: NewMetrics(c, settings.OvercallStrict), Classes: c.Tally.Classes(settings.Zygosity())}
-	if s.NoScore = c.misleads(settings.Rules); s.NoScore != nil || settings.Version == "" {
+	s.NoScore = c.misleads(settings.Rules)
+	if s.NoScore != nil || settings.Version == "" {
 		return s
 	}
 	if !c.Targets.onlyCounted() {

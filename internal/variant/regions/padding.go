@@ -34,7 +34,8 @@ func asTargets(intervals []bed.Interval) []bed.Interval {
 		return intervals
 	}
 	targets := slices.SortedFunc(slices.Values(intervals), byStart)
-	if targets = slices.CompactFunc(targets, func(a, b bed.Interval) bool { return a.Start == b.Start }); len(targets) == len(intervals) {
+	targets = slices.CompactFunc(targets, func(a, b bed.Interval) bool { return a.Start == b.Start })
+	if len(targets) == len(intervals) {
 		return targets
 	}
 	var list intervalList

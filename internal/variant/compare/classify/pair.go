@@ -104,7 +104,8 @@ func share(l *ga4gh.Line, truth *vcf.Record, queryAsWritten bool) error {
 	renumbered := func(gt *vcf.Genotype, column string) *vcf.Genotype {
 		numbers := make([]int, 1, 8)
 		for _, alt := range vcf.AppendAlts(make([]string, 0, 8), column) {
-			if alt = upperOutsideNames(alt); !slices.Contains(alleles, alt) {
+			alt = upperOutsideNames(alt)
+			if !slices.Contains(alleles, alt) {
 				alleles = append(alleles, alt)
 			}
 			numbers = append(numbers, slices.Index(alleles, alt))

@@ -88,7 +88,8 @@ func (c *classifier) effectOf(e edit.Edit) (result effect) {
 			inserted, deleted = inserted+len(piece.Alt), deleted+len(piece.Ref)
 		}
 	}
-	if result.indel = inserted+deleted > 0; result.snps {
+	result.indel = inserted+deleted > 0
+	if result.snps {
 		result.tags |= ga4gh.Complex.Sized(inserted + deleted)
 	} else {
 		result.tags = ga4gh.Insertion.Sized(inserted) | ga4gh.Deletion.Sized(deleted)
@@ -100,7 +101,8 @@ func (c *classifier) effectOf(e edit.Edit) (result effect) {
 var transitionOf = [256]byte{'A': 'G', 'G': 'A', 'C': 'T', 'T': 'C'}
 
 func substitutionTag(ref, alt byte) ga4gh.Tags {
-	switch alt &^= 'a' - 'A'; {
+	alt &^= 'a' - 'A'
+	switch {
 	case transitionOf[ref] == 0 || transitionOf[alt] == 0:
 		return 0
 	case transitionOf[ref] == alt:
