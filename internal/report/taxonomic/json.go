@@ -18,7 +18,8 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	out.rows(r.purityTable())
 	out.WriteString(`,"classification":`)
 	out.rows(r.classificationTable())
-	out.value(`,"summary":`, r.plainSummary())
+	out.WriteString(`,"summary":`)
+	out.Write(out.encode(r.plainSummary()))
 	out.WriteString("}\n")
 	if out.err != nil {
 		return out.err
@@ -49,24 +50,31 @@ type jsonBuffer struct {
 }
 
 func (b *jsonBuffer) rows(s table) {
+	// Ranks, names and counts recur from row to row, so each is encoded once.
+	encoded := map[any][]byte{}
 	b.WriteByte('[')
-	opening := "{"
+	opening := `{"`
 	for row := range s.rows {
 		for i, cell := range row {
-			b.value(opening+`"`+s.columns[i]+`":`, cell)
-			opening = ","
+			if encoded[cell] == nil {
+				encoded[cell] = b.encode(cell)
+			}
+			b.WriteString(opening)
+			b.WriteString(s.columns[i])
+			b.WriteString(`":`)
+			b.Write(encoded[cell])
+			opening = `,"`
 		}
 		b.WriteByte('}')
-		opening = ",{"
+		opening = `,{"`
 	}
 	b.WriteByte(']')
 }
 
-func (b *jsonBuffer) value(before string, value any) {
+func (b *jsonBuffer) encode(value any) []byte {
 	text, err := json.Marshal(value)
 	b.err = cmp.Or(b.err, err)
-	b.WriteString(before)
-	b.Write(text)
+	return text
 }
 
 // plain returns a message with every field, and counts as numbers: protojson would
