@@ -37,7 +37,8 @@ const deleted = '-'
 // variants meets every way to include truth variants.
 func (s *search) mustGiveUp(p *path, sinceAlone int) bool {
 	start := p.haplotypes[0].pos + 1
-	if p.hasPendingEdits() || !p.inSync() || p.lastSync == start-1 || s.nextStart(&p.sides) != start || start >= s.ref.Len()-1 {
+	if !s.uses(hopelessCrowds) || p.hasPendingEdits() || !p.inSync() || p.lastSync == start-1 ||
+		s.nextStart(&p.sides) != start || start >= s.ref.Len()-1 {
 		return false
 	}
 	crowds := [2]crowd{s.sides[querySide].crowdAt(start, p.sides[querySide]), s.sides[truthSide].crowdAt(start, p.sides[truthSide])}

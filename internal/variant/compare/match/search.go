@@ -84,18 +84,20 @@ func (s *search) run(ctx context.Context, start path) error {
 			}
 			s.alone, sinceAlone = *p, 0
 		}
-		if s.size > s.maxPaths || sinceAlone > s.maxSteps || s.uses(hopelessCrowds) && s.mustGiveUp(&s.paths[id], sinceAlone) {
+		side, due := s.dueSide(&s.paths[id])
+		if s.size > s.maxPaths || sinceAlone > s.maxSteps || due && s.mustGiveUp(&s.paths[id], sinceAlone) {
 			if !s.giveUp() {
 				return ErrNoPath
 			}
 			id, sinceAlone = s.alloc(&s.alone), 0
+			side, due = s.dueSide(&s.alone)
 		}
 
 		p := &s.paths[id]
 		if s.horizon != 0 && max(p.position(querySide), p.position(truthSide)) >= s.horizon-1 {
 			return nil
 		}
-		switch side, due := s.dueSide(p); {
+		switch {
 		case due:
 			s.branch(id, side)
 			sinceBranch = 0
