@@ -19,7 +19,7 @@ import (
 // bench is the settings of a run, and what its workloads share.
 type bench struct {
 	Binary string        `default:"./truthscore" type:"existingfile" help:"The binary to time. Python finds it only under the name truthscore."`
-	Dir    string        `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 20 GB."`
+	Dir    string        `default:".build/bench" type:"path" help:"Where inputs are generated and kept. All of them take 25 GB."`
 	Seed   uint64        `default:"1" help:"The seed of the generated inputs."`
 	Only   string        `placeholder:"REGEXP" help:"Run only the workloads whose names match."`
 	Runs   int           `default:"3" help:"Runs to take the median of. Commands under a second get three times as many."`
