@@ -33,7 +33,12 @@ func TestBCFReadsAsItsVCF(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got[i] = append(describe(file), fmt.Sprint(file.Values, file.Evidence))
+			got[i] = append(describe(file), fmt.Sprint(file.Values))
+			for _, c := range file.Contigs {
+				for _, r := range c.Records {
+					got[i] = append(got[i], fmt.Sprint(file.Evidence.At(r.Line)))
+				}
+			}
 		}
 		if diff := cmp.Diff(got[0], got[1]); diff != "" {
 			t.Errorf("%+v:\n%s", options, diff)
