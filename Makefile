@@ -21,7 +21,7 @@ test:
 
 # The concurrent parts and the short soak under the race detector, less the bulkiest cases.
 race:
-	go test -race -skip 'TestEdgeCases|Rounds$$|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/format/blocks ./internal/files/store ./internal/confine/worker
+	go test -race -skip 'TestEdgeCases|Rounds$$|TestEveryCutoff|TestNoMessageNears|TestManyTaxa' ./client ./server ./internal/format/blocks ./internal/files/store ./internal/confine/worker
 	go test -race -run 'TestSoak|TestTwoServers|TestReplicas|TestSIGTERM' ./internal/testkit/systemtest
 
 # Go fuses multiply-adds on arm64, so this shows that scores keep their bits there. The

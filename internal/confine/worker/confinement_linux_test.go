@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -60,7 +61,7 @@ var reach = worker.Define("reach", worker.GC{}, func(job worker.Job[outside, non
 	}
 	var mu sync.Mutex
 	var threads sync.WaitGroup
-	leaks := os.Environ()
+	leaks := slices.DeleteFunc(os.Environ(), func(variable string) bool { return slices.Contains(worker.Environment, variable) })
 	for name, attempt := range attempts {
 		threads.Go(func() {
 			runtime.LockOSThread()
