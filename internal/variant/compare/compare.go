@@ -154,8 +154,7 @@ func (t *Truth) callsByContig(query *vcf.File, notes Notes) (map[string]*vcf.Con
 		fits = fits || t.byName[c.Name] != nil || t.unselected[c.Name]
 	}
 	if !fits {
-		return nil, fault.New(fault.NoCommonContig, "the query and the truth share no contig: %s has %s, %s has %s",
-			query.Name, ListNames(spelled), t.name, ListNames(t.Contigs()))
+		return nil, noCommonContig("query", query.Name, spelled, t.name, t.Contigs())
 	}
 	if t.sexMatters(query) {
 		if t.options.Sex == UnstatedSex {

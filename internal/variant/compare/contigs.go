@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/truthscore/truthscore/internal/fault"
 	"github.com/truthscore/truthscore/internal/format/vcf"
 )
 
@@ -70,6 +71,29 @@ func (p Prefix) Apply(file *vcf.File, referencePrefixed bool) (renamed bool) {
 		return true
 	})
 	return renamed
+}
+
+// CheckContigs refuses a file that has none of the contigs to compare, as when only one of
+// the two says "chr". An empty truth has a fault of its own to report.
+func (b *Benchmark) CheckContigs(role, name string, contigs []string) error {
+	truth := b.Truth.ContigNames()
+	inTruth := map[string]bool{}
+	for _, contig := range truth {
+		inTruth[contig] = true
+	}
+	compared := func(contig string) bool {
+		_, located := b.Selection.Locations[contig]
+		return located || inTruth[contig]
+	}
+	if len(truth) == 0 || slices.ContainsFunc(contigs, compared) {
+		return nil
+	}
+	return noCommonContig(role, name, contigs, b.Truth.Name, truth)
+}
+
+func noCommonContig(role, name string, contigs []string, truthName string, truth []string) error {
+	return fault.New(fault.NoCommonContig, "the %s and the truth share no contig: %s has %s, %s has %s",
+		role, name, ListNames(contigs), truthName, ListNames(truth))
 }
 
 // ListNames shows the first few of some contig names, for a message.

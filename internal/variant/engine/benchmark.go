@@ -164,8 +164,10 @@ func (b *benchmark) chooseConfident(files []input.File, setup Setup) error {
 	// misses the region is another matter: validators score that, as an empty one.
 	names := slices.Sorted(maps.Keys(intervals.Intervals))
 	missesRegion := region != nil && !slices.ContainsFunc(names, func(name string) bool { return sameContig(name, region.Contig) })
-	if len(names) > 0 && !b.sharesContig(names) && !missesRegion {
-		return b.noCommonContig("confident regions", file.Name, names)
+	if len(names) > 0 && !missesRegion {
+		if err := b.CheckContigs("confident regions", file.Name, names); err != nil {
+			return err
+		}
 	}
 	b.notes.Flag(compare.Warning, compare.ConfidentInput, "no_interval", len(names) == 0 || region != nil && len(b.Confident[region.Contig]) == 0)
 	return nil
@@ -183,24 +185,11 @@ func (b *benchmark) loadTargets(ctx context.Context, file input.File, region *mi
 	}
 	renamed := compare.AdoptPrefix(mutations, compare.IsPrefixed(b.Reference.Names))
 	b.notes.Flag(compare.Departure, compare.MutationsInput, contigsRenamed, renamed)
-	if names := mutations.ContigNames(); len(names) > 0 && !b.sharesContig(names) {
-		return b.noCommonContig("mutations", file.Name, names)
+	if names := mutations.ContigNames(); len(names) > 0 {
+		if err := b.CheckContigs("mutations", file.Name, names); err != nil {
+			return err
+		}
 	}
 	b.targets = minos.NewTargets(mutations)
 	return b.targets.CheckIn(b.Truth, region, file.Name)
-}
-
-// sharesContig reports whether the truth is on any of these contigs. An empty
-// truth has a fault of its own to report.
-func (b *benchmark) sharesContig(names []string) bool {
-	named := map[string]bool{}
-	for _, name := range names {
-		named[name] = true
-	}
-	return len(b.Truth.Contigs) == 0 || slices.ContainsFunc(b.Truth.Contigs, func(c *vcf.Contig) bool { return named[c.Name] })
-}
-
-func (b *benchmark) noCommonContig(role, name string, contigs []string) error {
-	return fault.New(fault.NoCommonContig, "the %s and the truth share no contig: %s has %s, %s has %s",
-		role, name, compare.ListNames(contigs), b.Truth.Name, compare.ListNames(b.Truth.ContigNames()))
 }

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/truthscore/truthscore/internal/fault"
@@ -47,16 +46,4 @@ func (in *inputs) checkScores(field string) error {
 	}
 	in.notes.Flag(compare.Warning, compare.QueryInput, "no_roc_field", len(scores.Numbers) == 0 && len(in.query.Contigs) > 0)
 	return nil
-}
-
-// checkContigs refuses a BED that has none of the contigs to compare, as when only one of
-// them says "chr". An empty truth has a fault of its own to report.
-func (in *inputs) checkContigs(role, name string, intervals map[string][]bed.Interval) error {
-	truth := in.Truth.ContigNames()
-	compared := slices.AppendSeq(slices.Clone(truth), maps.Keys(in.Selection.Locations))
-	if len(truth) == 0 || slices.ContainsFunc(compared, func(contig string) bool { return intervals[contig] != nil }) {
-		return nil
-	}
-	return fault.New(fault.NoCommonContig, "the %s and the truth share no contig: %s has %s, %s has %s",
-		role, name, compare.ListNames(slices.Sorted(maps.Keys(intervals))), in.Truth.Name, compare.ListNames(truth))
 }

@@ -3,6 +3,8 @@ package job
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/truthscore/truthscore/internal/fault"
@@ -92,7 +94,7 @@ func (in *inputs) readConfident(req Request, f *input.File) error {
 	if len(file.Intervals) == 0 {
 		return nil
 	}
-	return in.checkContigs("confident regions", f.Name, in.Confident)
+	return in.CheckContigs("confident regions", f.Name, slices.Sorted(maps.Keys(in.Confident)))
 }
 
 func (in *inputs) readSelection(req Request, files Files) error {
@@ -120,5 +122,5 @@ func (in *inputs) readSelectingBED(role string, f *input.File) (map[string][]bed
 	case len(file.Intervals) == 0:
 		return nil, fault.New(fault.MalformedFile, "%s has no intervals; did its export fail?", f.Name)
 	}
-	return file.Intervals, in.checkContigs(role, f.Name, file.Intervals)
+	return file.Intervals, in.CheckContigs(role, f.Name, slices.Sorted(maps.Keys(file.Intervals)))
 }
