@@ -2,6 +2,7 @@ package systemtest
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/truthscore/truthscore/internal/testkit/need"
 	pb "github.com/truthscore/truthscore/proto/truthscore/v1"
@@ -30,8 +32,15 @@ func init() {
 	signal.Notify(remount, syscall.SIGUSR1)
 	go func() {
 		<-remount
-		if err := syscall.Mount("", dir, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""); err != nil {
-			panic(err)
+		// The kernel refuses while a file is open for writing, as the test's own probe may be.
+		for range time.Tick(time.Millisecond) {
+			err := syscall.Mount("", dir, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, "")
+			if err == nil {
+				return
+			}
+			if !errors.Is(err, syscall.EBUSY) {
+				panic(err)
+			}
 		}
 	}()
 }
